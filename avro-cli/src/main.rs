@@ -1,0 +1,3 @@
+//! The `avroc` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Generates Rust types from Apache Avro schemas.

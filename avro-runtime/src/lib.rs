@@ -1,0 +1,3 @@
+//! Fast, typed Apache Avro.
+
+pub mod logical;

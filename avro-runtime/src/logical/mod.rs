@@ -1,0 +1,1 @@
+//! Rust types for the logical types of the specification.
