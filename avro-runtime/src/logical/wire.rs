@@ -1,0 +1,131 @@
+//! What decimals and UUIDs put inside their `bytes`, `fixed` or `string`.
+//!
+//! A decimal is its unscaled integer in big-endian two's complement. A writer uses as few bytes as
+//! it can, and a reader takes any number of sign bytes before them.
+
+use bigdecimal::num_bigint::BigInt;
+
+use super::unscaled::Shape;
+use super::{BigDecimal, Uuid, ValueError};
+
+/// The byte that extends the sign of a number that starts with `first`.
+#[inline]
+fn sign_byte(first: u8) -> u8 {
+    (first.cast_signed() >> 7).cast_unsigned()
+}
+
+/// How many of the last bytes of `unscaled.to_be_bytes()` it takes to hold the number.
+#[inline]
+pub(crate) fn byte_len(unscaled: i128) -> usize {
+    let magnitude = unscaled ^ (unscaled >> 127);
+    (128 - magnitude.leading_zeros() as usize) / 8 + 1
+}
+
+/// What goes before the number in `bytes` to fill a fixed of `size`: a byte, and how many of it.
+#[inline]
+pub(crate) fn padding(bytes: &[u8], size: usize) -> Result<(u8, usize), ValueError> {
+    let count = size.checked_sub(bytes.len()).ok_or_else(|| {
+        ValueError::new(format_args!("the decimal takes {} bytes, not {size}", bytes.len()))
+    })?;
+    Ok((bytes.first().map_or(0, |&first| sign_byte(first)), count))
+}
+
+/// The unscaled integer in `bytes`, not yet checked against a precision.
+#[inline]
+pub(crate) fn read_unscaled(bytes: &[u8]) -> Result<i128, ValueError> {
+    let (&first, rest) = bytes.split_first().ok_or_else(no_digits)?;
+    if bytes.len() <= 8 {
+        let first = i64::from(first.cast_signed());
+        return Ok(rest.iter().fold(first, |number, &byte| number << 8 | i64::from(byte)).into());
+    }
+    let Some((extension, low)) = bytes.split_last_chunk::<16>() else {
+        // Two loads that overlap, where a loop would take a step for each byte.
+        let word = |at: usize| i64::from_be_bytes(bytes[at..].as_chunks().0[0]);
+        let shift = bytes.len() - 8;
+        return Ok(i128::from(word(0)) << (8 * shift) | i128::from(word(shift).cast_unsigned()));
+    };
+    if extension.iter().any(|&byte| byte != sign_byte(low[0])) {
+        return Err(ValueError::new(format_args!("the decimal has more than 38 digits")));
+    }
+    Ok(i128::from_be_bytes(*low))
+}
+
+/// The `decimal` in `bytes`, of any precision.
+pub(crate) fn read_decimal(bytes: &[u8], shape: Shape) -> Result<BigDecimal, ValueError> {
+    let value = BigDecimal::new(read_integer(bytes)?, shape.scale.into());
+    shape.fit_big(&value)?;
+    Ok(value)
+}
+
+/// The bytes of `value` as a `decimal`, of any precision.
+pub(crate) fn decimal_bytes(value: &BigDecimal, shape: Shape) -> Result<Vec<u8>, ValueError> {
+    Ok(shape.fit_big(value)?.to_signed_bytes_be())
+}
+
+fn read_integer(bytes: &[u8]) -> Result<BigInt, ValueError> {
+    if bytes.is_empty() { Err(no_digits()) } else { Ok(BigInt::from_signed_bytes_be(bytes)) }
+}
+
+#[cold]
+fn no_digits() -> ValueError {
+    ValueError::new(format_args!("a decimal takes at least one byte, and this one has none"))
+}
+
+/// The `big-decimal` in `bytes`, which hold the unscaled integer as `bytes`, then the scale as an
+/// `int`.
+pub(crate) fn read_big_decimal(mut bytes: &[u8]) -> Result<BigDecimal, ValueError> {
+    let mut parts = || {
+        let length = read_int(&mut bytes)?.try_into().ok()?;
+        let unscaled = bytes.split_off(..length)?;
+        Some((unscaled, read_int(&mut bytes)?)).filter(|_| bytes.is_empty())
+    };
+    let (unscaled, scale) = parts().ok_or_else(|| {
+        ValueError::new(format_args!("a big-decimal must hold its digits, its scale and no more"))
+    })?;
+    Ok(BigDecimal::new(read_integer(unscaled)?, scale.into()))
+}
+
+/// The bytes of `value` as a `big-decimal`.
+pub(crate) fn big_decimal_bytes(value: &BigDecimal) -> Result<Vec<u8>, ValueError> {
+    let (unscaled, scale) = value.as_bigint_and_scale();
+    let unscaled = unscaled.to_signed_bytes_be();
+    let (Ok(length), Ok(scale)) = (unscaled.len().try_into(), scale.try_into()) else {
+        return Err(ValueError::new(format_args!(
+            "a big-decimal's size and scale must fit an int"
+        )));
+    };
+    let mut bytes = Vec::with_capacity(unscaled.len() + 10);
+    write_int(length, &mut bytes);
+    bytes.extend_from_slice(&unscaled);
+    write_int(scale, &mut bytes);
+    Ok(bytes)
+}
+
+fn read_int(bytes: &mut &[u8]) -> Option<i32> {
+    let last = bytes.iter().take(5).position(|&byte| byte < 0x80)?;
+    let groups = bytes.split_off(..=last)?.iter().rev();
+    let zigzag = u32::try_from(groups.fold(0, |n, byte| n << 7 | u64::from(byte & 0x7f))).ok()?;
+    Some((zigzag >> 1).cast_signed() ^ -(zigzag & 1).cast_signed())
+}
+
+fn write_int(int: i32, out: &mut Vec<u8>) {
+    let mut zigzag = (int << 1 ^ int >> 31).cast_unsigned();
+    while zigzag >= 0x80 {
+        out.push(zigzag as u8 | 0x80);
+        zigzag >>= 7;
+    }
+    out.push(zigzag as u8);
+}
+
+/// Takes only the hyphenated form of RFC 4122, in either case: [`Uuid`] itself parses three more.
+#[inline]
+pub(crate) fn read_uuid(text: &[u8]) -> Result<Uuid, ValueError> {
+    let uuid = if text.len() == 36 { Uuid::try_parse_ascii(text).ok() } else { None };
+    uuid.ok_or_else(|| not_a_uuid(text))
+}
+
+#[cold]
+fn not_a_uuid(text: &[u8]) -> ValueError {
+    let start = String::from_utf8_lossy(&text[..text.len().min(256)]);
+    ValueError::text(&start, "uuid", "expected hex digits in groups of 8-4-4-4-12")
+}
