@@ -1,0 +1,152 @@
+//! What can be wrong where two types meet, and where that is.
+
+use std::collections::VecDeque;
+
+use super::graph::{Graph, Node, Rule};
+use super::wording::{self, clip};
+use crate::ir::{Field, Kind, Logical, Named, Type};
+
+pub(super) enum Problem<'a> {
+    /// The types are of different kinds, or the reader's union has no branch for the writer's.
+    Types,
+    /// The reader does not answer to the name of this type of the writer's.
+    Names(&'a Named),
+    Sizes(usize, usize),
+    Logicals(Logical, Logical),
+    /// The writer lacks this field of the reader's.
+    NoDefault(&'a Field),
+    TwoSources {
+        sources: [&'a Field; 2],
+        target: &'a Field,
+    },
+    TwoTargets {
+        source: &'a Field,
+        targets: [&'a Field; 2],
+    },
+    Symbols {
+        missing: Vec<&'a str>,
+        are_all: bool,
+    },
+    BytesAsString,
+    PlainAsLogical(Logical),
+    TwoBranches {
+        source: &'a Type,
+        targets: [&'a Type; 2],
+    },
+}
+
+impl<'a> Problem<'a> {
+    /// Whether the schemas match in spite of it.
+    pub(super) fn is_warning(&self) -> bool {
+        matches!(self, Self::BytesAsString | Self::PlainAsLogical(_) | Self::TwoBranches { .. })
+    }
+
+    /// Whether it fails every value of its node.
+    pub(super) fn is_blocking(&self) -> bool {
+        !self.is_warning() && !matches!(self, Self::Symbols { are_all: false, .. })
+    }
+
+    /// The reader's field that it is about, if its node is that field's record.
+    fn field(&self) -> Option<&'a Field> {
+        match *self {
+            Self::NoDefault(field)
+            | Self::TwoSources { target: field, .. }
+            | Self::TwoTargets { targets: [_, field], .. } => Some(field),
+            _ => None,
+        }
+    }
+}
+
+/// The nodes that can be reached from the roots, nearest first, and a shortest path to each.
+pub(super) struct Walk<'g, 'a> {
+    graph: &'g Graph<'a>,
+    order: Vec<usize>,
+    /// For each node, the last step of its path, if it has one.
+    last_steps: Vec<Option<usize>>,
+    steps: Vec<(Option<usize>, Segment<'a>)>,
+}
+
+#[derive(Clone, Copy)]
+enum Segment<'a> {
+    Text(&'a str),
+    Field(&'a Field),
+}
+
+/// A longer path loses its start, so that a chain of broken records takes linear space.
+const MAX_SEGMENTS: usize = 32;
+
+impl<'g, 'a> Walk<'g, 'a> {
+    /// Enters only the nodes that `follow` accepts.
+    pub(super) fn new(graph: &'g Graph<'a>, follow: impl Fn(&Node<'a>) -> bool) -> Self {
+        let last_steps = vec![None; graph.nodes.len()];
+        let mut walk = Self { graph, order: Vec::new(), last_steps, steps: Vec::new() };
+        let mut seen = vec![false; graph.nodes.len()];
+        let mut queue: VecDeque<_> = graph.roots.iter().map(|&root| (root, None)).collect();
+        while let Some((at, mut last)) = queue.pop_front() {
+            let node = &graph.nodes[at];
+            if !follow(node) || std::mem::replace(&mut seen[at], true) {
+                continue;
+            }
+            if let (None, Kind::Named(id)) = (last, &node.reader.kind) {
+                last = walk.step(None, Segment::Text(graph.sides.reader[*id].name.simple()));
+            }
+            walk.order.push(at);
+            walk.last_steps[at] = last;
+
+            let children = node.children.iter().copied();
+            match &node.rule {
+                Rule::Record { ids: (_, reader), targets, .. } => {
+                    let fields = graph.sides.reader[*reader].fields();
+                    for (child, &target) in children.zip(targets.iter().flatten()) {
+                        queue.push_back((child, walk.step(last, Segment::Field(&fields[target]))));
+                    }
+                }
+                Rule::Items => {
+                    let text = if matches!(node.reader.kind, Kind::Map(_)) { "{}" } else { "[]" };
+                    let last = walk.step(last, Segment::Text(text));
+                    queue.extend(children.map(|child| (child, last)));
+                }
+                _ => queue.extend(children.map(|child| (child, last))),
+            }
+        }
+        walk
+    }
+
+    fn step(&mut self, previous: Option<usize>, segment: Segment<'a>) -> Option<usize> {
+        self.steps.push((previous, segment));
+        Some(self.steps.len() - 1)
+    }
+
+    /// Each problem, with its node.
+    pub(super) fn problems(&self) -> impl Iterator<Item = (usize, &'g Problem<'a>)> {
+        let nodes = &self.graph.nodes;
+        self.order
+            .iter()
+            .flat_map(|&at| nodes[at].problems.iter().map(move |problem| (at, problem)))
+    }
+
+    /// Such as `Order.lines[].sku`, in the reader's names. Empty for an unnamed top level.
+    pub(super) fn path(&self, at: usize, problem: &Problem<'a>) -> String {
+        let steps = std::iter::successors(self.last_steps[at], |&step| self.steps[step].0);
+        let own = problem.field().map(Segment::Field);
+        let mut segments = own.into_iter().chain(steps.map(|step| self.steps[step].1));
+        let kept: Vec<_> = segments.by_ref().take(MAX_SEGMENTS).collect();
+        let mut path = String::from(if segments.next().is_some() { "(...)" } else { "" });
+        for segment in kept.into_iter().rev() {
+            match segment {
+                Segment::Text(text) => path += &clip(text),
+                Segment::Field(field) => path += &format!(".{}", clip(&field.name)),
+            }
+        }
+        path
+    }
+
+    /// The path and the problem, on one line.
+    pub(super) fn line(&self, at: usize, problem: &Problem<'a>) -> String {
+        let message = wording::message(self.graph.sides, &self.graph.nodes[at], problem);
+        match self.path(at, problem) {
+            path if path.is_empty() => message,
+            path => format!("{path}: {message}"),
+        }
+    }
+}

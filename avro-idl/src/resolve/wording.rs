@@ -1,0 +1,114 @@
+//! Problems and their fixes in words. No text grows with the size of a schema.
+
+use super::finding::Problem;
+use super::graph::{MAX_STEPS, Node};
+use super::rules::Sides;
+use crate::ir::{Definition, Kind, Logical, Table, Type};
+
+/// A name from a schema that may be anyone's: short, and with no control characters.
+pub(super) fn clip(name: &str) -> String {
+    let mut chars = name.chars();
+    let start: String = chars.by_ref().take(200).flat_map(char::escape_debug).collect();
+    if chars.next().is_some() { start + "..." } else { start }
+}
+
+/// The first few of `items`, and how many more there are.
+fn list(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let more = items.len().saturating_sub(most);
+    let shown = items.take(most).collect::<Vec<_>>().join(", ");
+    if more > 0 { format!("{shown} and {more} more") } else { shown }
+}
+
+/// As [`Table::display`], but bounded, and with what kind of type a name stands for.
+pub(super) fn describe(table: &Table, ty: &Type) -> String {
+    fn brief(table: &Table, ty: &Type, depth: usize) -> String {
+        match (&ty.kind, depth.checked_sub(1)) {
+            (Kind::Array(items), Some(depth)) => format!("array<{}>", brief(table, items, depth)),
+            (Kind::Map(values), Some(depth)) => format!("map<{}>", brief(table, values, depth)),
+            (Kind::Union(branches), Some(depth)) => {
+                let branches = branches.iter().map(|branch| brief(table, branch, depth));
+                format!("union {{ {} }}", list(branches, 8))
+            }
+            _ => ty.logical.map_or_else(|| clip(table.branch_name(ty)), |ty| ty.to_string()),
+        }
+    }
+    let text = brief(table, ty, 2);
+    match (&ty.kind, ty.logical) {
+        (Kind::Named(id), _) => match table[*id].definition {
+            Definition::Record { .. } => format!("record `{text}`"),
+            Definition::Enum { .. } => format!("enum `{text}`"),
+            Definition::Fixed { .. } => format!("fixed `{text}`"),
+        },
+        (_, Some(_)) => format!("`{text}` on `{}`", table.branch_name(ty)),
+        (_, None) => format!("`{text}`"),
+    }
+}
+
+/// What each side has.
+pub(super) fn message(sides: Sides<'_>, node: &Node<'_>, problem: &Problem<'_>) -> String {
+    let (writer, reader) =
+        (describe(sides.writer, node.writer), describe(sides.reader, node.reader));
+    match problem {
+        Problem::Types if matches!(node.reader.kind, Kind::Union(_)) => {
+            format!("the writer has {writer}, and the reader's {reader} has no branch for it")
+        }
+        Problem::Types | Problem::Names(_) => {
+            format!("the writer has {writer}, and the reader has {reader}")
+        }
+        Problem::Sizes(written, read) => {
+            format!("the writer's {writer} has size {written}, and the reader's has size {read}")
+        }
+        Problem::Logicals(written, read) => {
+            format!("the writer has `{written}`, and the reader has `{read}`")
+        }
+        Problem::NoDefault(field) => format!(
+            "the writer's {writer} has no field `{}`, and the reader has no {}default for it",
+            clip(&field.name),
+            if field.default_json.is_some() { "valid " } else { "" },
+        ),
+        Problem::TwoSources { sources: [first, second], target } => {
+            let [first, second, target] = [first, second, target].map(|field| clip(&field.name));
+            format!(
+                "the writer's fields `{first}` and `{second}` both match the reader's `{target}`"
+            )
+        }
+        Problem::TwoTargets { source, targets: [first, second] } => {
+            let [source, first, second] = [source, first, second].map(|field| clip(&field.name));
+            format!(
+                "the reader's fields `{first}` and `{second}` both match the writer's `{source}`"
+            )
+        }
+        Problem::Symbols { missing, .. } => missing_symbols(missing, &reader),
+        Problem::BytesAsString => {
+            format!("the writer's {writer} is read as {reader}, which fails unless it is UTF-8")
+        }
+        Problem::PlainAsLogical(logical) => format!(
+            "the writer's plain {writer} is read as `{logical}`, which {}",
+            match logical {
+                Logical::Decimal { .. } | Logical::BigDecimal | Logical::Uuid => {
+                    "fails for a value that is not one"
+                }
+                _ => "gives it a meaning that it was not written with",
+            }
+        ),
+        Problem::TwoBranches { source, targets } => {
+            let [first, second] = targets.map(|branch| describe(sides.reader, branch));
+            let source = describe(sides.writer, source);
+            format!("the writer's {source} is read as {first}, though it also matches {second}")
+        }
+    }
+}
+
+pub(super) fn missing_symbols(symbols: &[&str], reader: &str) -> String {
+    let noun = if symbols.len() == 1 { "symbol" } else { "symbols" };
+    let symbols = list(symbols.iter().map(|symbol| format!("`{}`", clip(symbol))), 50);
+    format!(
+        "the writer has the {noun} {symbols}, which the reader's {reader} lacks, with no default"
+    )
+}
+
+pub(super) fn too_large() -> String {
+    format!(
+        "the schemas take over {MAX_STEPS} steps to match: too many types or uses of an enum differ"
+    )
+}
