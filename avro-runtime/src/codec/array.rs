@@ -1,0 +1,233 @@
+//! Arrays: vectors, slices, queues and sets.
+
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::hash::{BuildHasher, Hash};
+use std::mem;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::marker::Array;
+use super::{DecodeAs, EncodeAs, Marker, Route, default_markers, read_anew};
+use crate::wire::{Decoder, Encoder};
+use crate::{Avro, Result};
+
+default_markers! {
+    [T: Avro] for [T] => Array<T::Marker>;
+    [T: Avro] for Vec<T> => Array<T::Marker>;
+    [T: Avro] for VecDeque<T> => Array<T::Marker>;
+    [T: Avro] for BTreeSet<T> => Array<T::Marker>;
+    [T: Avro, S] for HashSet<T, S> => Array<T::Marker>;
+}
+
+/// How many of the `count` items that a block announces get room before any has been read. One byte
+/// of input may announce an item that takes kilobytes of memory.
+#[inline(always)]
+pub(super) fn trusted<T>(count: usize) -> usize {
+    count.min((1 << 20) / size_of::<T>().max(1))
+}
+
+/// Accounts for `count` more items, and makes room for them.
+#[inline(always)]
+pub(super) fn reserve<T>(
+    items: &mut Vec<T>,
+    count: usize,
+    input: &mut Decoder<'_, '_>,
+) -> Result<()> {
+    input.allocate::<T>(count)?;
+    if items.capacity() == 0 {
+        *items = Vec::with_capacity(trusted::<T>(count));
+    } else {
+        items.reserve(trusted::<T>(count));
+    }
+    Ok(())
+}
+
+#[inline(always)]
+pub(super) fn encode_each<'v, M: Marker, T: EncodeAs<M> + 'v>(
+    items: impl IntoIterator<Item = &'v T>,
+    out: &mut Encoder<'v, '_>,
+) -> Result<()> {
+    for (index, item) in items.into_iter().enumerate() {
+        out.write(item).map_err(|error| error.in_item(index))?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+pub(super) fn decode_each<'de, M: Marker, T: DecodeAs<'de, M>, R: Route>(
+    items: &mut Vec<T>,
+    count: usize,
+    route: R,
+    input: &mut Decoder<'de, '_>,
+) -> Result<()> {
+    for _ in 0..count {
+        let item = route.read(input).map_err(|error| error.in_item(items.len()))?;
+        items.push(item);
+    }
+    Ok(())
+}
+
+impl<M: Marker, T: EncodeAs<M>> EncodeAs<Array<M>> for [T] {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn encode_as<'v>(&'v self, out: &mut Encoder<'v, '_>) -> Result<()> {
+        out.block(
+            M::EMPTY,
+            self.len(),
+            #[inline(always)]
+            |out| T::encode_items(self, out),
+        )
+    }
+}
+
+impl<M: Marker, T: EncodeAs<M>> EncodeAs<Array<M>> for Vec<T> {
+    #[inline(always)]
+    fn encode_as<'v>(&'v self, out: &mut Encoder<'v, '_>) -> Result<()> {
+        EncodeAs::<Array<M>>::encode_as(self.as_slice(), out)
+    }
+}
+
+macro_rules! encode_iterable {
+    ($($collection:ident<T $(, $hasher:ident)?>),*) => {$(
+        impl<M: Marker, T: EncodeAs<M> $(, $hasher)?> EncodeAs<Array<M>> for $collection<T $(, $hasher)?> {
+            #[inline]
+            fn encode_as<'v>(&'v self, out: &mut Encoder<'v, '_>) -> Result<()> {
+                out.block(M::EMPTY, self.len(), |out| encode_each::<M, T>(self, out))
+            }
+        }
+    )*};
+}
+
+encode_iterable!(VecDeque<T>, BTreeSet<T>, HashSet<T, S>);
+
+impl<'de, M: Marker, T: DecodeAs<'de, M>> DecodeAs<'de, Array<M>> for Vec<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+        let (route, are_empty) = route.items::<M>();
+        let mut items = Self::new();
+        input.blocks(
+            are_empty,
+            #[inline(always)]
+            |input, count| {
+                reserve(&mut items, count, input)?;
+                T::decode_items(&mut items, count, route, input)
+            },
+        )?;
+        Ok(items)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_into<R: Route>(&mut self, route: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+        let (route, are_empty) = route.items::<M>();
+        if !mem::needs_drop::<T>() {
+            self.clear();
+            return input.blocks(
+                are_empty,
+                #[inline(always)]
+                |input, count| {
+                    reserve(self, count, input)?;
+                    T::decode_items(self, count, route, input)
+                },
+            );
+        }
+        let mut len = 0;
+        input.blocks(
+            are_empty,
+            #[inline(always)]
+            |input, count| {
+                input.allocate::<T>(count)?;
+                for _ in 0..count {
+                    match self.get_mut(len) {
+                        Some(item) => route.read_into(item, input),
+                        None => read_anew(route, input).map(|item| self.push(item)),
+                    }
+                    .map_err(|error| error.in_item(len))?;
+                    len += 1;
+                }
+                Ok(())
+            },
+        )?;
+        while self.len() > len {
+            self.pop().into_iter().for_each(T::recycle);
+        }
+        Ok(())
+    }
+}
+
+impl<'de, M: Marker, T: DecodeAs<'de, M>> DecodeAs<'de, Array<M>> for VecDeque<T> {
+    #[inline]
+    fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+        <Vec<T> as DecodeAs<Array<M>>>::decode_as(route, input).map(Self::from)
+    }
+
+    #[inline]
+    fn decode_into<R: Route>(&mut self, route: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+        let mut items = Vec::from(mem::take(self));
+        let result = DecodeAs::<Array<M>>::decode_into(&mut items, route, input);
+        *self = items.into();
+        result
+    }
+}
+
+macro_rules! decode_through_vec {
+    ($($rust:ty $(where T: $bound:ident)?),*) => {$(
+        impl<'de, M: Marker, T: DecodeAs<'de, M> $(+ $bound)?> DecodeAs<'de, Array<M>> for $rust {
+            #[inline]
+            fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+                <Vec<T> as DecodeAs<Array<M>>>::decode_as(route, input).map(Self::from)
+            }
+        }
+    )*};
+}
+
+decode_through_vec!(Box<[T]>, Rc<[T]>, Arc<[T]>, Cow<'_, [T]> where T: Clone);
+
+/// Reads an array into a set. A repeated item is an error, since dropping it would lose data.
+#[inline]
+fn decode_set<'de, M: Marker, T: DecodeAs<'de, M>>(
+    route: impl Route,
+    input: &mut Decoder<'de, '_>,
+    mut insert: impl FnMut(T) -> bool,
+) -> Result<()> {
+    let (route, are_empty) = route.items::<M>();
+    let mut len = 0;
+    input.blocks(are_empty, |input, count| {
+        input.allocate::<[T; 2]>(count)?;
+        for _ in 0..count {
+            let start = input.position();
+            if !insert(route.read(input).map_err(|error| error.in_item(len))?) {
+                return Err(start.invalid("a set can't hold this item twice").in_item(len));
+            }
+            len += 1;
+        }
+        Ok(())
+    })
+}
+
+impl<'de, M: Marker, T: DecodeAs<'de, M> + Ord> DecodeAs<'de, Array<M>> for BTreeSet<T> {
+    #[inline]
+    fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+        let mut set = Self::new();
+        decode_set::<M, T>(route, input, |item| set.insert(item))?;
+        Ok(set)
+    }
+}
+
+impl<'de, M: Marker, T, S> DecodeAs<'de, Array<M>> for HashSet<T, S>
+where
+    T: DecodeAs<'de, M> + Eq + Hash,
+    S: BuildHasher + Default,
+{
+    #[inline]
+    fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+        let mut set = Self::default();
+        DecodeAs::<Array<M>>::decode_into(&mut set, route, input)?;
+        Ok(set)
+    }
+
+    #[inline]
+    fn decode_into<R: Route>(&mut self, route: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+        self.clear();
+        decode_set::<M, T>(route, input, |item| self.insert(item))
+    }
+}

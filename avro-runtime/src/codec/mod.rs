@@ -1,0 +1,129 @@
+//! Which Rust types are written and read as which Avro types.
+//!
+//! An Avro type is a zero-sized [`Marker`]. The emitter writes impls for named types and unions,
+//! and the modules here compose the rest, so a field of type `array<long>?` is one monomorphized
+//! call with the marker `Nullable<Array<Long>, 0>`.
+
+mod array;
+mod logical;
+mod map;
+pub mod marker;
+mod nullable;
+mod number;
+mod payload;
+mod pointer;
+mod record;
+mod route;
+mod spare;
+
+pub use marker::Marker;
+pub use record::filled;
+pub(crate) use route::Planned;
+pub use route::{Plain, Route};
+
+use crate::Result;
+use crate::wire::{Decoder, Encoder};
+
+/// A Rust type that can be written as the Avro type `M`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can't be written as the Avro type `{M}`",
+    label = "not a Rust type for `{M}`"
+)]
+pub trait EncodeAs<M: Marker> {
+    /// Which branch holds the value, if `M` is a union. It is written apart from the body, so that
+    /// an `Option` of a union can be one union.
+    #[inline(always)]
+    fn branch(&self) -> usize {
+        0
+    }
+
+    /// Writes the value, without its branch.
+    fn encode_as<'v>(&'v self, out: &mut Encoder<'v, '_>) -> Result<()>;
+
+    /// Writes the items of an array.
+    #[inline(always)]
+    fn encode_items<'v>(items: &'v [Self], out: &mut Encoder<'v, '_>) -> Result<()>
+    where
+        Self: Sized,
+    {
+        array::encode_each::<M, Self>(items, out)
+    }
+}
+
+/// A Rust type that can be read as the Avro type `M`, from input that lives for `'de`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can't be read as the Avro type `{M}`",
+    label = "not a Rust type for `{M}`"
+)]
+pub trait DecodeAs<'de, M: Marker>: Sized {
+    /// Reads a value. If `M` is a union, `route` has the branch already.
+    fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self>;
+
+    /// Reads a value over this one, and reuses what it has allocated.
+    #[inline(always)]
+    fn decode_into<R: Route>(&mut self, route: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+        *self = Self::decode_as(route, input)?;
+        Ok(())
+    }
+
+    /// Appends `count` items of an array.
+    #[inline(always)]
+    fn decode_items<R: Route>(
+        items: &mut Vec<Self>,
+        count: usize,
+        route: R,
+        input: &mut Decoder<'de, '_>,
+    ) -> Result<()> {
+        array::decode_each::<M, Self, R>(items, count, route, input)
+    }
+
+    /// A value that [`Self::recycle`] has kept, to decode into.
+    #[inline(always)]
+    fn spare() -> Option<Self> {
+        None
+    }
+
+    /// Disposes of a value that decoding in place has no use for now.
+    #[inline(always)]
+    fn recycle(self) {}
+}
+
+impl<'v> Encoder<'v, '_> {
+    /// Writes a whole value: its branch, if it has one, and its body.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn write<M: Marker, T: EncodeAs<M> + ?Sized>(&mut self, value: &'v T) -> Result<()> {
+        if M::BRANCHES.is_some() {
+            self.index(value.branch());
+        }
+        value.encode_as(self)
+    }
+
+    /// Writes the body of a value that was converted for the occasion.
+    #[inline]
+    pub fn converted<M: Marker, T: EncodeAs<M>>(&mut self, value: &T) -> Result<()> {
+        self.temporary(|out| value.encode_as(out))
+    }
+}
+
+/// Reads a value where decoding in place has none to read over.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_anew<'de, M: Marker, T: DecodeAs<'de, M>>(
+    route: impl Route,
+    input: &mut Decoder<'de, '_>,
+) -> Result<T> {
+    match T::spare() {
+        Some(mut value) => route.read_into(&mut value, input).map(|()| value),
+        None => route.read(input),
+    }
+}
+
+/// Gives Rust types the Avro type that they have when nothing else is asked for.
+macro_rules! default_markers {
+    ($($(#[$meta:meta])* $([$($generics:tt)*])? for $rust:ty => $marker:ty;)*) => {$(
+        $(#[$meta])*
+        impl<$($($generics)*)?> $crate::Avro for $rust {
+            type Marker = $marker;
+        }
+    )*};
+}
+use default_markers;

@@ -1,0 +1,77 @@
+//! `Option`: a union with null.
+
+use super::marker::Nullable;
+use super::{DecodeAs, EncodeAs, Marker, Route, default_markers};
+use crate::wire::{Decoder, Encoder};
+use crate::{Avro, Result};
+
+default_markers! {
+    [T: Avro] for Option<T> => Nullable<T::Marker, 0>;
+}
+
+impl<M: Marker, T: EncodeAs<M>, const NULL: usize> EncodeAs<Nullable<M, NULL>> for Option<T> {
+    #[inline(always)]
+    fn branch(&self) -> usize {
+        match self.as_ref().map(T::branch) {
+            Some(branch) => branch + usize::from(branch >= NULL),
+            None => NULL,
+        }
+    }
+
+    #[inline(always)]
+    fn encode_as<'v>(&'v self, out: &mut Encoder<'v, '_>) -> Result<()> {
+        match self {
+            Some(value) => value.encode_as(out),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The route to the value, unless the branch is the null.
+#[inline(always)]
+fn not_null<R: Route>(route: R, null: usize) -> Option<R> {
+    let branch = route.branch();
+    (branch != null).then(|| route.with_branch(branch - usize::from(branch > null)))
+}
+
+impl<'de, M, T, const NULL: usize> DecodeAs<'de, Nullable<M, NULL>> for Option<T>
+where
+    M: Marker,
+    T: DecodeAs<'de, M>,
+{
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+        match not_null(route, NULL) {
+            Some(route) => T::decode_as(route, input).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_into<R: Route>(&mut self, route: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+        let Some(route) = not_null(route, NULL) else {
+            self.take().into_iter().for_each(T::recycle);
+            return Ok(());
+        };
+        if !std::mem::needs_drop::<T>() {
+            return T::decode_as(route, input).map(|value| *self = Some(value));
+        }
+        if self.is_none() {
+            *self = T::spare();
+        }
+        match self {
+            Some(value) => value.decode_into(route, input),
+            None => T::decode_as(route, input).map(|value| *self = Some(value)),
+        }
+    }
+
+    #[inline(always)]
+    fn spare() -> Option<Self> {
+        Some(None)
+    }
+
+    #[inline(always)]
+    fn recycle(self) {
+        self.into_iter().for_each(T::recycle);
+    }
+}

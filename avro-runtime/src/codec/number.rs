@@ -1,0 +1,112 @@
+//! Null, booleans and numbers.
+
+use super::marker::{Boolean, Double, Float, Int, Long, Null};
+use super::{DecodeAs, EncodeAs, Route, array, default_markers};
+use crate::Result;
+use crate::wire::{Decoder, Encoder};
+
+default_markers! {
+    for () => Null;
+    for bool => Boolean;
+    for i32 => Int;
+    for i64 => Long;
+    for f32 => Float;
+    for f64 => Double;
+}
+
+/// Implements both codecs for a `Copy` type, and optionally a faster way for arrays of it.
+macro_rules! scalar {
+    (
+        $rust:ty as $marker:ty:
+        |$value:pat_param, $out:pat_param| $encode:expr,
+        |$route:pat_param, $input:pat_param| $decode:expr
+        $(, many: $encode_items:expr, $decode_items:expr)?
+    ) => {
+        impl EncodeAs<$marker> for $rust {
+            #[inline(always)]
+            fn encode_as<'v>(&'v self, $out: &mut Encoder<'v, '_>) -> Result<()> {
+                let $value = *self;
+                $encode;
+                Ok(())
+            }
+
+            $(
+                #[inline(always)]
+                fn encode_items<'v>(items: &'v [Self], out: &mut Encoder<'v, '_>) -> Result<()> {
+                    $encode_items(out, items);
+                    Ok(())
+                }
+            )?
+        }
+
+        impl<'de> DecodeAs<'de, $marker> for $rust {
+            #[inline(always)]
+            fn decode_as<R: Route>($route: R, $input: &mut Decoder<'de, '_>) -> Result<Self> {
+                $decode
+            }
+
+            $(
+                #[inline(always)]
+                fn decode_items<R: Route>(
+                    items: &mut Vec<Self>,
+                    count: usize,
+                    route: R,
+                    input: &mut Decoder<'de, '_>,
+                ) -> Result<()> {
+                    let done = if R::PLAIN { $decode_items(&mut *input, &mut *items, count) } else { 0 };
+                    array::decode_each::<$marker, Self, R>(items, count - done, route, input)
+                }
+            )?
+        }
+    };
+}
+
+scalar!(() as Null: |(), _| {}, |_, _| Ok(()));
+scalar!(bool as Boolean: |value, out| out.boolean(value), |_, input| input.boolean());
+scalar!(i32 as Int: |value, out| out.int(value), |_, input| input.int(),
+    many: Encoder::each_long, Decoder::each_long);
+scalar!(i64 as Long: |value, out| out.long(value), |route, input| route.long(input),
+    many: Encoder::each_long, Decoder::each_long);
+scalar!(f32 as Float: |value, out| out.float(value), |route, input| route.float(input),
+    many: |out, items| Encoder::each_fixed(out, items, f32::to_le_bytes),
+    |input, items, count| Decoder::each_fixed(input, items, count, f32::from_le_bytes));
+scalar!(f64 as Double: |value, out| out.double(value), |route, input| route.double(input),
+    many: |out, items| Encoder::each_fixed(out, items, f64::to_le_bytes),
+    |input, items, count| Decoder::each_fixed(input, items, count, f64::from_le_bytes));
+
+/// Integers of other widths, which are checked in both directions.
+macro_rules! checked {
+    ($($rust:ty),* as $marker:ty: $wire:ty, $name:literal) => {$(
+        scalar!($rust as $marker:
+            |value, out| match <$wire>::try_from(value).ok() {
+                Some(wire) => out.long(wire.into()),
+                None => {
+                    let why = format_args!("{value} is out of range for {}", $name);
+                    return Err(Encoder::invalid(why));
+                }
+            },
+            |route, input| {
+                let start = input.position();
+                let wire = <$wire as DecodeAs<$marker>>::decode_as(route, input)?;
+                Self::try_from(wire).ok().ok_or_else(|| {
+                    start.invalid(format_args!("{wire} is out of range for `{}`", stringify!($rust)))
+                })
+            }
+        );
+    )*};
+}
+
+checked!(i8, i16, u16, u32 as Int: i32, "an int");
+checked!(u32, u64, usize, isize, i128, u128 as Long: i64, "a long");
+
+default_markers! {
+    for i8 => Int;
+    for i16 => Int;
+    for u16 => Int;
+    for u32 => Long;
+    for u64 => Long;
+    for usize => Long;
+    for isize => Long;
+    for i128 => Long;
+    for u128 => Long;
+}

@@ -1,0 +1,139 @@
+//! Strings, bytes and fixed.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::marker::{self, Fixed};
+use super::{DecodeAs, EncodeAs, Route, default_markers, spare};
+use crate::Result;
+use crate::wire::{self, Decoder, Encoder};
+
+default_markers! {
+    for str => marker::String;
+    for String => marker::String;
+    for [u8] => marker::Bytes;
+    for Vec<u8> => marker::Bytes;
+    for bytes::Bytes => marker::Bytes;
+    [const N: usize] for [u8; N] => Fixed<N>;
+}
+
+macro_rules! encode_payload {
+    ($($rust:ty as $marker:ty),*) => {$(
+        impl EncodeAs<$marker> for $rust {
+            #[inline(always)]
+            fn encode_as<'v>(&'v self, out: &mut Encoder<'v, '_>) -> Result<()> {
+                out.payload(self.as_ref());
+                Ok(())
+            }
+        }
+    )*};
+}
+
+encode_payload!(str as marker::String, String as marker::String);
+encode_payload!([u8] as marker::Bytes, Vec<u8> as marker::Bytes, bytes::Bytes as marker::Bytes);
+
+/// The types that borrow a `$target`, and those that own one and have no buffer to reuse.
+macro_rules! decode_payload {
+    ($target:ty as $marker:ty, $read:ident) => {
+        decode_payload!(@borrowed $marker, $read: &'a $target, Cow<'a, $target>);
+        decode_payload!(@owned $marker, $read: Box<$target>, Rc<$target>, Arc<$target>);
+    };
+    (@borrowed $marker:ty, $read:ident: $($rust:ty),*) => {$(
+        impl<'a, 'de: 'a> DecodeAs<'de, $marker> for $rust {
+            #[inline(always)]
+            fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+                input.$read().map(Self::from)
+            }
+        }
+    )*};
+    (@owned $marker:ty, $read:ident: $($rust:ty),*) => {$(
+        impl<'de> DecodeAs<'de, $marker> for $rust {
+            #[inline]
+            fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+                let payload = input.$read()?;
+                input.allocate::<u8>(payload.len())?;
+                Ok(payload.into())
+            }
+        }
+    )*};
+}
+
+decode_payload!(str as marker::String, str);
+decode_payload!([u8] as marker::Bytes, bytes);
+
+impl<'de> DecodeAs<'de, marker::String> for String {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+        let text = input.str()?;
+        input.allocate::<u8>(text.len())?;
+        let mut string = Self::with_capacity(text.len());
+        wire::assign(&mut string, text);
+        Ok(string)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode_into<R: Route>(&mut self, _: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+        let text = input.str()?;
+        input.allocate::<u8>(text.len())?;
+        wire::assign(self, text);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn spare() -> Option<Self> {
+        Some(spare::take().unwrap_or_default())
+    }
+
+    #[inline(always)]
+    fn recycle(self) {
+        spare::keep(self);
+    }
+}
+
+impl<'de> DecodeAs<'de, marker::Bytes> for Vec<u8> {
+    #[inline(always)]
+    fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+        let bytes = input.bytes()?;
+        input.allocate::<u8>(bytes.len())?;
+        Ok(bytes.to_vec())
+    }
+
+    #[inline(always)]
+    fn decode_into<R: Route>(&mut self, _: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+        let bytes = input.bytes()?;
+        input.allocate::<u8>(bytes.len())?;
+        self.clear();
+        self.extend_from_slice(bytes);
+        Ok(())
+    }
+}
+
+impl<'de> DecodeAs<'de, marker::Bytes> for bytes::Bytes {
+    #[inline(always)]
+    fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+        input.shared_bytes()
+    }
+}
+
+impl<const N: usize> EncodeAs<Fixed<N>> for [u8; N] {
+    #[inline(always)]
+    fn encode_as<'v>(&'v self, out: &mut Encoder<'v, '_>) -> Result<()> {
+        out.raw(self);
+        Ok(())
+    }
+}
+
+impl<'de, const N: usize> DecodeAs<'de, Fixed<N>> for [u8; N] {
+    #[inline(always)]
+    fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+        input.fixed().copied()
+    }
+}
+
+impl<'a, 'de: 'a, const N: usize> DecodeAs<'de, Fixed<N>> for &'a [u8; N] {
+    #[inline(always)]
+    fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+        input.fixed()
+    }
+}

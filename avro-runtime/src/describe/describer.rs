@@ -1,0 +1,147 @@
+use std::any::{TypeId, type_name};
+use std::collections::HashSet;
+use std::fmt;
+
+use avro_idl::ir::Name;
+
+use crate::codec::Marker;
+use crate::{Error, ErrorKind, Limits, Result, Schema};
+
+/// [`Marker::describe`].
+pub type Describe = fn(&mut Describer, &str) -> Description;
+
+/// The JSON of a type, in which named types are references.
+pub struct Description {
+    branches: Vec<String>,
+    is_union: bool,
+}
+
+impl Description {
+    /// A type that is no union.
+    pub fn of(json: impl Into<String>) -> Self {
+        Self { branches: vec![json.into()], is_union: false }
+    }
+
+    pub fn union(branches: impl IntoIterator<Item = Self>) -> Self {
+        Self { branches: branches.into_iter().map(|ty| ty.to_string()).collect(), is_union: true }
+    }
+
+    pub(crate) fn with_null_at(mut self, index: usize) -> Self {
+        self.branches.insert(index, r#""null""#.into());
+        Self { is_union: true, ..self }
+    }
+
+    /// A leading dot keeps a type of the null namespace from being looked for in another.
+    fn reference(name: &Name) -> Self {
+        let dot = if name.namespace().is_empty() { "." } else { "" };
+        Self::of(quoted(&format!("{dot}{}", name.full())))
+    }
+}
+
+impl fmt::Display for Description {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (open, close) = if self.is_union { ("[", "]") } else { ("", "") };
+        write!(f, "{open}{}{close}", self.branches.join(","))
+    }
+}
+
+pub(super) fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// Collects the definitions of the named types that a marker reaches.
+#[derive(Default)]
+pub struct Describer {
+    visited: HashSet<(TypeId, Name)>,
+    definitions: Vec<Definition>,
+}
+
+struct Definition {
+    name: Name,
+    json: String,
+    rust_type: &'static str,
+}
+
+impl Describer {
+    pub(super) fn schema(describe: Describe) -> Result<Schema> {
+        let mut describer = Self::default();
+        let root = describe(&mut describer, "").to_string();
+        describer.link(&root)
+    }
+
+    /// The schema of a program's own types needs no protection from its size.
+    fn link(&self, root: &str) -> Result<Schema> {
+        let mut limits = Limits::DEFAULT;
+        (limits.nesting, limits.schema_size) = (usize::MAX / 16, usize::MAX / 16);
+        let texts: Vec<_> = self.definitions.iter().map(|definition| &*definition.json).collect();
+        let message = format!("no front end links {root} to {texts:?} under {limits:?}");
+        Err(self.clash().unwrap_or(Error::new(ErrorKind::Unsupported, message)))
+    }
+
+    /// Two Rust types that define one name differently, if that is why linking failed.
+    fn clash(&self) -> Option<Error> {
+        let mut sorted: Vec<_> = self.definitions.iter().collect();
+        sorted.sort_by_key(|definition| &definition.name);
+        let pair = sorted.windows(2).find(|p| p[0].name == p[1].name && p[0].json != p[1].json)?;
+        let message = format!(
+            "the Rust types `{}` and `{}` both have the Avro name `{}`; tell them apart with \
+             `#[avro(rename = \"...\")]` or `#[avro(namespace = \"...\")]`",
+            pair[0].rust_type,
+            pair[1].rust_type,
+            pair[0].name.full(),
+        );
+        Some(Error::new(ErrorKind::Schema, message))
+    }
+
+    /// Defines `name` as what `json` gives, unless `M` has done so before. Returns a reference.
+    pub(super) fn define<M: ?Sized>(
+        &mut self,
+        name: Name,
+        json: impl FnOnce(&mut Self, &Name) -> String,
+    ) -> Description {
+        let reference = Description::reference(&name);
+        if self.visited.insert((typeid::of::<M>(), name.clone())) {
+            let json = json(self, &name);
+            self.definitions.push(Definition { name, json, rust_type: type_name::<M>() });
+        }
+        reference
+    }
+
+    /// A named type from a schema file. `uses` are the markers of the named types that its
+    /// definition refers to, each with the namespace that the file has for it.
+    pub fn declared<M: ?Sized>(
+        &mut self,
+        name: &str,
+        json: &str,
+        uses: &[(Describe, &str)],
+    ) -> Description {
+        self.define::<M>(Name::new(name, ""), |describer, _| {
+            describer.unnamed(json, uses);
+            json.to_owned()
+        })
+    }
+
+    /// As [`Self::declared`], for a type that has no name and is no union.
+    pub fn unnamed(&mut self, json: &str, uses: &[(Describe, &str)]) -> Description {
+        for (describe, namespace) in uses {
+            describe(self, namespace);
+        }
+        Description::of(json)
+    }
+
+    /// A fixed that is named after the label of `M`. `properties` are JSON members, each after a
+    /// comma.
+    pub(crate) fn fixed<M: Marker>(
+        &mut self,
+        namespace: &str,
+        size: usize,
+        properties: &str,
+    ) -> Description {
+        self.define::<M>(Name::new(&M::label(), namespace), |_, name| {
+            format!(
+                r#"{{"type":"fixed","name":{},"size":{size}{properties}}}"#,
+                quoted(name.full())
+            )
+        })
+    }
+}

@@ -1,0 +1,44 @@
+//! The schema of a Rust type, built at run time since no macro can see other types.
+//!
+//! Markers describe themselves as JSON, with one flat definition for each named type, and the same
+//! front end that reads users' files links and checks them.
+
+mod describer;
+
+use std::any::TypeId;
+use std::collections::BTreeMap;
+use std::sync::{OnceLock, PoisonError, RwLock};
+
+pub use describer::{Describe, Describer, Description};
+
+use crate::codec::Marker;
+use crate::defaults::Defaults;
+use crate::{Result, Schema};
+
+/// What is kept about a marker for the rest of the program.
+pub(crate) struct Described {
+    pub(crate) schema: Schema,
+    defaults: OnceLock<Defaults>,
+}
+
+impl Described {
+    pub(crate) fn defaults(&self) -> &Defaults {
+        self.defaults.get_or_init(|| Defaults::new(self.schema.table()))
+    }
+}
+
+pub(crate) fn cached<M: Marker>() -> Result<&'static Described> {
+    lookup(typeid::of::<M>(), M::describe)
+}
+
+fn lookup(marker: TypeId, describe: Describe) -> Result<&'static Described> {
+    static CACHE: RwLock<BTreeMap<TypeId, &Described>> = RwLock::new(BTreeMap::new());
+
+    if let Some(described) = CACHE.read().unwrap_or_else(PoisonError::into_inner).get(&marker) {
+        return Ok(described);
+    }
+    // No lock is held here: a user's default may well ask for another schema.
+    let described = Described { schema: Describer::schema(describe)?, defaults: OnceLock::new() };
+    let mut cache = CACHE.write().unwrap_or_else(PoisonError::into_inner);
+    Ok(cache.entry(marker).or_insert_with(|| Box::leak(Box::new(described))))
+}

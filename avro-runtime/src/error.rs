@@ -1,0 +1,305 @@
+use std::fmt::{self, Display, Write};
+use std::{error, io};
+
+use crate::Limits;
+
+/// The result of encoding, decoding, or any other call of this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, and where: `Order.lines[3].sku: invalid UTF-8 at byte 41`.
+// One pointer wide, and gathers its path as it returns, so that the good path pays nothing.
+pub struct Error(Box<Details>);
+
+/// The class of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input ends before the datum, message or file does.
+    Truncated,
+    /// The input is not what its schema and the specification allow.
+    Malformed,
+    /// A value has no counterpart on the other side, such as a `u64` too large for a `long`.
+    InvalidValue,
+    /// The input is past one of the [`Limits`].
+    Limit,
+    /// The reader's schema can't take what the writer's has.
+    Incompatible,
+    /// A schema is invalid.
+    Schema,
+    /// A message refers to a schema that its store or registry doesn't have.
+    UnknownSchema,
+    /// This build lacks what the input needs, such as a codec.
+    Unsupported,
+    /// A service refused the request, and would again.
+    Refused,
+    /// A service can't answer now. Trying again later may help.
+    Unavailable,
+    /// Reading or writing failed.
+    Io,
+}
+
+struct Details {
+    kind: ErrorKind,
+    cause: Cause,
+    /// Innermost first.
+    path: Vec<Part>,
+    place: Place,
+    /// Innermost first: the block of a file, the line of a text.
+    contexts: Vec<String>,
+    source: Option<Box<dyn error::Error + Send + Sync>>,
+}
+
+enum Cause {
+    Text(String),
+    /// The limit's value is known only to the outermost call.
+    Limit(Limit, Option<usize>),
+}
+
+enum Part {
+    Root(String),
+    Field(String),
+    Index(usize),
+    Key(String),
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    Unknown,
+    /// A decoder knows only how much input is left.
+    FromEnd(usize),
+    Offset(usize),
+}
+
+/// One of the [`Limits`].
+#[derive(Clone, Copy)]
+pub(crate) enum Limit {
+    Nesting,
+    EmptyItems,
+    DatumMemory,
+    BlockSize,
+    SchemaSize,
+}
+
+impl Error {
+    /// The class of this error.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// Whether the same call may succeed later: an outage, as opposed to bad data.
+    pub fn is_retryable(&self) -> bool {
+        self.0.kind == ErrorKind::Unavailable
+    }
+
+    /// The way from the datum to the value at fault, such as `Order.lines[3].sku`. May be empty.
+    pub fn path(&self) -> String {
+        self.0.path.iter().rev().map(Part::to_string).collect::<String>().trim_matches('.').into()
+    }
+
+    /// Where in the datum the fault is, in bytes.
+    pub fn offset(&self) -> Option<usize> {
+        match self.0.place {
+            Place::Offset(offset) => Some(offset),
+            _ => None,
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Self::with_cause(kind, Cause::Text(message.to_string()))
+    }
+
+    /// Past `limit`. [`Self::under`] adds its value.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn limit(limit: Limit) -> Self {
+        Self::with_cause(ErrorKind::Limit, Cause::Limit(limit, None))
+    }
+
+    fn with_cause(kind: ErrorKind, cause: Cause) -> Self {
+        let (path, contexts) = (Vec::new(), Vec::new());
+        Self(Box::new(Details { kind, cause, path, place: Place::Unknown, contexts, source: None }))
+    }
+
+    /// Says which limits were in force.
+    #[cold]
+    pub(crate) fn under(mut self, limits: &Limits) -> Self {
+        if let Cause::Limit(limit, value @ None) = &mut self.0.cause {
+            *value = Some(limit.of(limits));
+        }
+        self
+    }
+
+    /// Puts `context`, such as "block 3", in front of the message.
+    #[cold]
+    pub(crate) fn context(mut self, context: impl Display) -> Self {
+        self.0.contexts.push(context.to_string());
+        self
+    }
+
+    #[cold]
+    pub(crate) fn caused_by(mut self, source: impl error::Error + Send + Sync + 'static) -> Self {
+        self.0.source = Some(Box::new(source));
+        self
+    }
+
+    /// The fault is `remaining` bytes before the end of the decoder's input.
+    #[cold]
+    pub(crate) fn before_end(mut self, remaining: usize) -> Self {
+        self.0.place = Place::FromEnd(remaining);
+        self
+    }
+
+    /// The decoder's input ended `end` bytes after the start of the datum.
+    #[cold]
+    pub(crate) fn ending_at(mut self, end: usize) -> Self {
+        if let Place::FromEnd(remaining) = self.0.place {
+            self.0.place = Place::Offset(end.saturating_sub(remaining));
+        }
+        self
+    }
+
+    /// The fault is not in the input.
+    #[cold]
+    pub(crate) fn unplaced(mut self) -> Self {
+        self.0.place = Place::Unknown;
+        self
+    }
+
+    /// Starts the path with the name of the datum's type, if it has one.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn in_root(self, name: &str) -> Self {
+        self.within(Part::Root(name.to_owned()))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn in_field(self, name: &str) -> Self {
+        self.within(Part::Field(name.to_owned()))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn in_item(self, index: usize) -> Self {
+        self.within(Part::Index(index))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn in_entry(self, key: &str) -> Self {
+        self.within(Part::Key(excerpt(key)))
+    }
+
+    fn within(mut self, part: Part) -> Self {
+        self.0.path.push(part);
+        self
+    }
+}
+
+/// The start of `text`, quoted and escaped: data in a message stays short, and stays text.
+pub(crate) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(48) {
+        Some((cut, _)) => format!("{:?}...", &text[..cut]),
+        None => format!("{text:?}"),
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for context in self.0.contexts.iter().rev() {
+            write!(f, "{context}: ")?;
+        }
+        let path = self.path();
+        if !path.is_empty() {
+            write!(f, "{path}: ")?;
+        }
+        match &self.0.cause {
+            Cause::Text(text) => f.write_str(text)?,
+            Cause::Limit(limit, _) => f.write_str(limit.excess())?,
+        }
+        if let Some(offset) = self.offset() {
+            write!(f, " at byte {offset}")?;
+        }
+        match self.0.cause {
+            Cause::Limit(limit, Some(value)) => {
+                write!(f, "; the limit is {value}, raise `Limits::{}` to allow more", limit.name())
+            }
+            Cause::Limit(limit, None) => {
+                write!(f, "; raise `Limits::{}` to allow more", limit.name())
+            }
+            Cause::Text(_) => Ok(()),
+        }
+    }
+}
+
+/// The readable message, since that is what `unwrap` and a failing `main` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+impl error::Error for Error {
+    fn source(&self) -> Option<&(dyn error::Error + 'static)> {
+        self.0.source.as_deref().map(|source| source as _)
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::new(ErrorKind::Io, &error).caused_by(error)
+    }
+}
+
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        let source = error.0.source.as_ref().and_then(|source| source.downcast_ref::<Self>());
+        Self::new(source.map_or(io::ErrorKind::InvalidData, Self::kind), error)
+    }
+}
+
+impl Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Names are escaped because those of a file's own schema may hold anything.
+        match self {
+            Self::Root(name) => name.escape_debug().fmt(f),
+            Self::Field(name) => f.write_char('.').and_then(|()| name.escape_debug().fmt(f)),
+            Self::Index(index) => write!(f, "[{index}]"),
+            Self::Key(key) => write!(f, "[{key}]"),
+        }
+    }
+}
+
+impl Limit {
+    fn of(self, limits: &Limits) -> usize {
+        match self {
+            Self::Nesting => limits.nesting,
+            Self::EmptyItems => limits.empty_items,
+            Self::DatumMemory => limits.datum_memory,
+            Self::BlockSize => limits.block_size,
+            Self::SchemaSize => limits.schema_size,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Nesting => "nesting",
+            Self::EmptyItems => "empty_items",
+            Self::DatumMemory => "datum_memory",
+            Self::BlockSize => "block_size",
+            Self::SchemaSize => "schema_size",
+        }
+    }
+
+    fn excess(self) -> &'static str {
+        match self {
+            Self::Nesting => "records, arrays and maps nest too deep",
+            Self::EmptyItems => "too many items that take no bytes",
+            Self::DatumMemory => "the datum needs too many bytes of memory",
+            Self::BlockSize => "the block holds too many bytes",
+            Self::SchemaSize => "the header or schema holds too many bytes",
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Framed messages, and the stores and registries of their schemas.

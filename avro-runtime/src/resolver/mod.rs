@@ -1,0 +1,112 @@
+//! Reading data of another schema into a Rust type.
+
+mod options;
+mod resolution;
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::{fmt, slice};
+
+use bytes::Bytes;
+pub use options::ResolveOptions;
+pub(crate) use resolution::Resolution;
+
+use crate::datum::Input;
+use crate::wire::Pieces;
+use crate::{Avro, Decode, Result, Schema};
+
+/// Reads datums that were written with another schema straight into `T`.
+///
+/// The plan is made once, in [`new`](Self::new). A resolver is cheap to clone and to share between
+/// threads.
+///
+/// ```
+/// use avro_runtime::prelude::*;
+/// use avro_runtime::Resolver;
+///
+/// let old = vec![1_i32, 2].encode_to_vec()?;
+/// let resolver = Resolver::<Vec<Option<f64>>>::new(Vec::<i32>::schema())?;
+/// assert_eq!(resolver.decode(&old)?, [Some(1.0), Some(2.0)]);
+/// # Ok::<(), avro_runtime::Error>(())
+/// ```
+pub struct Resolver<T> {
+    resolution: Arc<Resolution>,
+    // Covariant, so that one resolver of a borrowing type serves input of any lifetime.
+    reader: PhantomData<fn() -> T>,
+}
+
+impl<T: Avro> Resolver<T> {
+    /// Plans how to read data of the `writer` schema.
+    ///
+    /// # Errors
+    /// If no datum of that schema could be read. A branch or a symbol that only some datums hold is
+    /// an error when such a datum arrives.
+    pub fn new(writer: &Schema) -> Result<Self> {
+        Self::with_options(writer, ResolveOptions::new())
+    }
+
+    /// As [`new`](Self::new), with options.
+    pub fn with_options(writer: &Schema, options: ResolveOptions) -> Result<Self> {
+        let resolution = Arc::new(Resolution::new::<T::Marker>(writer, options)?);
+        Ok(Self { resolution, reader: PhantomData })
+    }
+
+    /// The schema that the data was written with.
+    pub fn writer_schema(&self) -> &Schema {
+        self.resolution.writer()
+    }
+
+    /// As [`Decode::decode`].
+    #[inline]
+    pub fn decode<'de>(&self, datum: &'de [u8]) -> Result<T>
+    where
+        T: Decode<'de>,
+    {
+        self.resolution.decode(Input::Slice(datum))
+    }
+
+    /// As [`Decode::decode_in_place`].
+    #[inline]
+    pub fn decode_in_place<'de>(&self, value: &mut T, datum: &'de [u8]) -> Result<()>
+    where
+        T: Decode<'de>,
+    {
+        self.resolution.decode_into(value, Input::Slice(datum))
+    }
+
+    /// As [`Decode::decode_shared`].
+    pub fn decode_shared<'de>(&self, datum: &'de Bytes) -> Result<T>
+    where
+        T: Decode<'de>,
+    {
+        self.decode_shared_segments(slice::from_ref(datum))
+    }
+
+    /// As [`Decode::decode_segments`].
+    pub fn decode_segments<'de>(&self, segments: &[&'de [u8]]) -> Result<T>
+    where
+        T: Decode<'de>,
+    {
+        self.resolution.decode(Input::Pieces(Pieces::Slices(segments)))
+    }
+
+    /// As [`Decode::decode_shared_segments`].
+    pub fn decode_shared_segments<'de>(&self, segments: &'de [Bytes]) -> Result<T>
+    where
+        T: Decode<'de>,
+    {
+        self.resolution.decode(Input::Pieces(Pieces::Shared(segments)))
+    }
+}
+
+impl<T> Clone for Resolver<T> {
+    fn clone(&self) -> Self {
+        Self { resolution: Arc::clone(&self.resolution), reader: PhantomData }
+    }
+}
+
+impl<T> fmt::Debug for Resolver<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Resolver").field("writer", self.resolution.writer()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,48 @@
+use crate::Limits;
+
+/// What a [`Resolver`](crate::Resolver) accepts beyond the specification's rules. All are off at
+/// first.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct ResolveOptions {
+    pub(crate) any_root_name: bool,
+    pub(crate) default_missing_tail: bool,
+    pub(crate) ignore_trailing_bytes: bool,
+    pub(crate) limits: Limits,
+}
+
+impl ResolveOptions {
+    /// The specification's rules and the default limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Lets the writer's top-level record have any name, as long as some field matches. Spark, for
+    /// one, calls every record `topLevelRecord`.
+    pub fn any_root_name(self, any_root_name: bool) -> Self {
+        Self { any_root_name, ..self }
+    }
+
+    /// When the input ends exactly between two fields of the top-level record, the remaining fields
+    /// take their defaults. It is an error if one has none.
+    ///
+    /// This serves datums that come with no schema, from a producer that lacks the newest fields.
+    /// It can't tell those from a datum that was cut off between two fields, nor notice any change
+    /// but fields added at the end.
+    pub fn default_missing_tail(self, default_missing_tail: bool) -> Self {
+        Self { default_missing_tail, ..self }
+    }
+
+    /// Ignores bytes after the last field.
+    ///
+    /// This serves datums that come with no schema, from a producer that has more fields at the
+    /// end. It can't tell those from junk, from a second datum, or from a change in the middle.
+    pub fn ignore_trailing_bytes(self, ignore_trailing_bytes: bool) -> Self {
+        Self { ignore_trailing_bytes, ..self }
+    }
+
+    /// The limits for each datum.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+}

@@ -1,0 +1,1 @@
+//! Data whose schema is known only at run time.

@@ -1,0 +1,373 @@
+use std::fmt::Display;
+
+use bytes::Bytes;
+
+use super::{Parts, fault, raw, unlikely, varint};
+use crate::Limits;
+use crate::error::{Error, ErrorKind, Limit, Result};
+
+/// Reads primitives from input that lives for `'de`, and keeps what is left of the limits.
+#[derive(Clone, Copy)]
+pub struct Decoder<'de, 'i> {
+    rest: &'de [u8],
+    /// The last eight bytes of `rest`, so that a varint near the end is read as a word too.
+    tail: u64,
+    nesting: usize,
+    empty_items: usize,
+    memory: usize,
+    parts: Option<&'i Parts<'de, 'i>>,
+}
+
+/// A place in the input, to blame for the value that starts there.
+#[derive(Clone, Copy)]
+pub struct Position(usize);
+
+impl Position {
+    /// The bytes here are no value of their type.
+    #[cold]
+    pub(crate) fn malformed(self, message: impl Display) -> Error {
+        fault::malformed(self.0, message)
+    }
+
+    /// The value here is sound, but the Rust type can't hold it.
+    #[cold]
+    pub fn invalid(self, message: impl Display) -> Error {
+        self.error(ErrorKind::InvalidValue, message)
+    }
+
+    #[cold]
+    pub(crate) fn error(self, kind: ErrorKind, message: impl Display) -> Error {
+        Error::new(kind, message).before_end(self.0)
+    }
+}
+
+impl<'de, 'i> Decoder<'de, 'i> {
+    #[inline(always)]
+    pub(crate) fn new(input: &'de [u8], limits: &Limits) -> Self {
+        let Limits { nesting, empty_items, datum_memory: memory, .. } = *limits;
+        Self { rest: input, tail: tail(input), nesting, empty_items, memory, parts: None }
+    }
+
+    /// Takes payloads from `parts` when the input runs short, and shares their buffers.
+    #[inline(always)]
+    pub(crate) fn with_parts(self, parts: &'i Parts<'de, 'i>) -> Self {
+        Self { parts: Some(parts), ..self }
+    }
+
+    /// Runs `read` on other bytes, under what is left of this decoder's limits.
+    pub(crate) fn detour<T>(
+        &mut self,
+        input: &'de [u8],
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let mut other = Self { rest: input, tail: tail(input), parts: None, ..*self };
+        let value = read(&mut other).map_err(Error::unplaced)?;
+        (self.empty_items, self.memory) = (other.empty_items, other.memory);
+        Ok(value)
+    }
+
+    /// Runs `read`, which may be a real call, on a copy. This decoder's address is then never
+    /// taken, so it can stay in registers.
+    #[inline(always)]
+    pub(crate) fn apart<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let mut copy = *self;
+        let result = read(&mut copy);
+        *self = Self { parts: self.parts, ..copy };
+        result
+    }
+
+    /// What is left of the current segment.
+    #[inline(always)]
+    pub(crate) fn rest(&self) -> &'de [u8] {
+        self.rest
+    }
+
+    /// How many more items that take no bytes are allowed: a budget that a file's block shares.
+    #[inline(always)]
+    pub(crate) fn empty_items(&mut self) -> &mut usize {
+        &mut self.empty_items
+    }
+
+    #[inline(always)]
+    pub fn position(&self) -> Position {
+        Position(self.rest.len())
+    }
+
+    /// Fails if any input is left.
+    #[inline(always)]
+    pub(crate) fn finish(&self) -> Result<()> {
+        if !self.rest.is_empty() {
+            return Err(fault::leftover(self.rest.len()));
+        }
+        self.parts.map_or(Ok(()), Parts::finish)
+    }
+
+    /// Goes into a record, an array or a map.
+    #[inline(always)]
+    pub(crate) fn enter(&mut self) -> Result<()> {
+        spend(&mut self.nesting, 1, Limit::Nesting, self.rest.len())
+    }
+
+    /// Comes out of a record, an array or a map.
+    #[inline(always)]
+    pub fn leave(&mut self) {
+        self.nesting += 1;
+    }
+
+    /// Goes into a record. If it takes no bytes, nothing else bounds the work that its fields take.
+    #[inline(always)]
+    pub(crate) fn enter_fields(&mut self, are_empty: bool, count: usize) -> Result<()> {
+        if are_empty {
+            self.count_empty(count)?;
+        }
+        self.enter()
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_empty(&mut self, count: usize) -> Result<()> {
+        spend(&mut self.empty_items, count, Limit::EmptyItems, self.rest.len())
+    }
+
+    /// Accounts for `count` values of `T` that are about to be allocated.
+    #[inline(always)]
+    pub(crate) fn allocate<T>(&mut self, count: usize) -> Result<()> {
+        let size = count.saturating_mul(size_of::<T>());
+        spend(&mut self.memory, size, Limit::DatumMemory, self.rest.len())
+    }
+
+    /// The next `len` bytes of the current segment.
+    #[inline(always)]
+    pub(crate) fn take(&mut self, len: usize) -> Result<&'de [u8]> {
+        let Some((taken, rest)) = self.rest.split_at_checked(len) else {
+            return Err(fault::truncated(self.rest.len(), len as u64));
+        };
+        self.rest = rest;
+        Ok(taken)
+    }
+
+    #[inline(always)]
+    pub(crate) fn fixed<const N: usize>(&mut self) -> Result<&'de [u8; N]> {
+        let Some((taken, rest)) = self.rest.split_first_chunk() else {
+            return Err(fault::truncated(self.rest.len(), N as u64));
+        };
+        self.rest = rest;
+        Ok(taken)
+    }
+
+    /// Moves past `len` bytes of [`Self::rest`].
+    #[inline(always)]
+    pub(super) fn advance(&mut self, len: usize) {
+        self.rest = &self.rest[len..];
+    }
+
+    #[inline(always)]
+    fn consume<T>(&mut self, (value, len): (T, usize)) -> Result<T> {
+        self.take(len).map(|_| value)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn varint(&mut self) -> Result<u64> {
+        let word = match self.rest.first_chunk() {
+            Some(&bytes) => u64::from_le_bytes(bytes),
+            // If one of the zeros that come in ends the varint, its length is found to be too long.
+            None => self.tail.wrapping_shr(64 - 8 * self.rest.len() as u32),
+        };
+        if let Some((bits, len)) = varint::from_word(word)
+            && let Some(rest) = self.rest.get(len..)
+        {
+            self.rest = rest;
+            return Ok(bits);
+        }
+        self.consume(fault::varint(self.rest)?)
+    }
+
+    #[inline(always)]
+    pub(crate) fn boolean(&mut self) -> Result<bool> {
+        match *self.fixed()? {
+            [byte @ (0 | 1)] => Ok(byte == 1),
+            [byte] => Err(fault::boolean(self.rest.len() + 1, byte)),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn int(&mut self) -> Result<i32> {
+        let remaining = self.rest.len();
+        match self.varint()? {
+            bits @ ..=0xFFFF_FFFF => Ok(varint::unzigzag(bits) as i32),
+            bits => Err(fault::int_overflow(remaining, bits)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn long(&mut self) -> Result<i64> {
+        Ok(varint::unzigzag(self.varint()?))
+    }
+
+    #[inline(always)]
+    pub(crate) fn float(&mut self) -> Result<f32> {
+        Ok(f32::from_le_bytes(*self.fixed()?))
+    }
+
+    #[inline(always)]
+    pub(crate) fn double(&mut self) -> Result<f64> {
+        Ok(f64::from_le_bytes(*self.fixed()?))
+    }
+
+    /// Which of a union's `count` branches follows.
+    #[inline(always)]
+    pub(crate) fn branch_index(&mut self, count: usize) -> Result<usize> {
+        self.index(count, "branch")
+    }
+
+    /// One of an enum's `count` symbols.
+    #[inline(always)]
+    pub(crate) fn symbol_index(&mut self, count: usize) -> Result<usize> {
+        self.index(count, "symbol")
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn index(&mut self, count: usize, what: &'static str) -> Result<usize> {
+        // The rotation turns the sign and the continuation bit into values of 64 or more.
+        if let Some((first, rest)) = self.rest.split_first()
+            && let index = usize::from(first.rotate_right(1))
+            && index < count.min(64)
+        {
+            self.rest = rest;
+            return Ok(index);
+        }
+        // The `min` tells the optimizer what the call has checked.
+        Ok(self.consume(fault::index(self.rest, count, what)?)?.min(count.wrapping_sub(1)))
+    }
+
+    /// A number that is not negative and, as most lengths and counts are, in one or two bytes.
+    #[inline(always)]
+    fn small(&mut self) -> Option<usize> {
+        let (bits, rest) = match *self.rest {
+            [low, ref rest @ ..] if low & 0x81 == 0 => (usize::from(low), rest),
+            [low, high @ ..0x80, ref rest @ ..] if low & 0x81 == 0x80 => {
+                (usize::from(low & 0x7F) | usize::from(high) << 7, rest)
+            }
+            _ => return None,
+        };
+        self.rest = rest;
+        Some(bits / 2)
+    }
+
+    /// A length, and that many bytes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn bytes(&mut self) -> Result<&'de [u8]> {
+        let len = match self.small() {
+            Some(len) => len,
+            None => self.consume(fault::length(self.rest)?)?,
+        };
+        match self.parts {
+            Some(parts) if len > self.rest.len() => {
+                let payload;
+                (payload, self.rest) = parts.payload(self.rest, len)?;
+                self.tail = tail(self.rest);
+                Ok(payload)
+            }
+            _ => self.take(len),
+        }
+    }
+
+    /// As [`Self::bytes`], with no copy if the input is a shared buffer.
+    #[inline]
+    pub(crate) fn shared_bytes(&mut self) -> Result<Bytes> {
+        let bytes = self.bytes()?;
+        match self.parts.and_then(|parts| parts.share(bytes)) {
+            Some(shared) => Ok(shared),
+            None => self.allocate::<u8>(bytes.len()).map(|()| Bytes::copy_from_slice(bytes)),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn str(&mut self) -> Result<&'de str> {
+        let bytes = self.bytes()?;
+        raw::utf8(bytes).ok_or_else(|| fault::utf8(bytes, self.rest.len()))
+    }
+
+    pub(crate) fn is_at_end(&self) -> bool {
+        self.remaining() == 0
+    }
+
+    /// What is left of all segments.
+    #[inline(always)]
+    fn remaining(&self) -> usize {
+        self.rest.len() + self.parts.map_or(0, Parts::later)
+    }
+
+    /// The item count of an array's or a map's next block, which is 0 at the end, and the block's
+    /// size in bytes if it gives one. The count is bounded by the input or by the limits.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn block(&mut self, are_empty: bool) -> Result<(usize, Option<usize>)> {
+        let (count, size) = match self.small() {
+            Some(count) => (count as u64, None),
+            None => match varint::unzigzag(self.consume(fault::varint(self.rest)?)?) {
+                count @ 0.. => (count as u64, None),
+                count => (count.unsigned_abs(), Some(self.consume(fault::length(self.rest)?)?)),
+            },
+        };
+        let bounded = usize::try_from(count).unwrap_or(usize::MAX);
+        if are_empty {
+            self.count_empty(bounded)?;
+        } else if bounded > self.rest.len() && bounded > self.remaining() {
+            return Err(fault::too_many_items(self.rest.len(), count));
+        }
+        Ok((bounded, size))
+    }
+
+    /// Reads an array or a map: `read` gets the count of each block, and reads that many items.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn blocks(
+        &mut self,
+        are_empty: bool,
+        mut read: impl FnMut(&mut Self, usize) -> Result<()>,
+    ) -> Result<()> {
+        self.enter()?;
+        while let (count @ 1.., size) = self.block(are_empty)? {
+            let before = size.map_or(0, |_| self.remaining());
+            read(self, count)?;
+            if let Some(size) = size {
+                unlikely();
+                self.check_block_size(size, before - self.remaining())?;
+            }
+        }
+        self.leave();
+        Ok(())
+    }
+
+    /// A reader that skips by the size must come to the same place as one that reads the items.
+    #[inline(always)]
+    fn check_block_size(&self, claimed: usize, actual: usize) -> Result<()> {
+        if claimed == actual {
+            return Ok(());
+        }
+        let message =
+            format!("a block claims {claimed} bytes, but its {actual} bytes of items end");
+        Err(fault::malformed(self.rest.len(), message))
+    }
+
+    /// Moves past `size` bytes if the current segment has them.
+    pub(super) fn jump(&mut self, size: usize) -> Result<bool> {
+        if size > self.rest.len() && size <= self.remaining() {
+            return Ok(false);
+        }
+        self.take(size).map(|_| true)
+    }
+}
+
+#[inline(always)]
+fn spend(budget: &mut usize, amount: usize, limit: Limit, remaining: usize) -> Result<()> {
+    *budget = budget.checked_sub(amount).ok_or_else(|| fault::past_limit(remaining, limit))?;
+    Ok(())
+}
+
+/// The last eight bytes as a little-endian word, whose top byte is the last.
+#[inline(always)]
+fn tail(input: &[u8]) -> u64 {
+    match input.last_chunk() {
+        Some(&bytes) => u64::from_le_bytes(bytes),
+        None => input.iter().fold(0, |word, &byte| (word >> 8) | (u64::from(byte) << 56)),
+    }
+}

@@ -1,0 +1,246 @@
+use std::fmt::Display;
+
+use super::raw::Cursor;
+use super::{unlikely, varint};
+use crate::Limits;
+use crate::error::{Error, ErrorKind, Limit, Result};
+
+/// Says whether a payload goes out of band.
+type Divert<'b> = &'b mut dyn FnMut(&[u8]) -> bool;
+
+/// The payloads that went out of band, each with its place in the buffer.
+pub(crate) type Payloads<'v> = Vec<(usize, &'v [u8])>;
+
+/// Appends primitives to a buffer, for a value that lives for `'v`.
+///
+/// It applies the decoder's limits on nesting and on empty items, so that what is written can be
+/// read back.
+pub struct Encoder<'v, 'b> {
+    cursor: Cursor<'b>,
+    nesting: usize,
+    empty_items: usize,
+    divert: Option<Divert<'b>>,
+    payloads: Payloads<'v>,
+}
+
+impl<'v, 'b> Encoder<'v, 'b> {
+    #[inline(always)]
+    pub(crate) fn new(buffer: &'b mut Vec<u8>, limits: &Limits) -> Self {
+        let Limits { nesting, empty_items, .. } = *limits;
+        Self {
+            cursor: Cursor::new(buffer),
+            nesting,
+            empty_items,
+            divert: None,
+            payloads: Vec::new(),
+        }
+    }
+
+    /// Offers each payload to `divert` before it is copied.
+    #[inline(always)]
+    pub(crate) fn diverting(self, divert: Divert<'b>) -> Self {
+        Self { divert: Some(divert), ..self }
+    }
+
+    /// Makes what was written a part of the buffer. Without this call the buffer stays as it was.
+    #[inline(always)]
+    pub(crate) fn commit(self) -> Payloads<'v> {
+        self.cursor.commit();
+        self.payloads
+    }
+
+    /// Runs `write` for a temporary value, whose payloads have to be copied.
+    #[inline(always)]
+    pub(crate) fn temporary<'t>(
+        &mut self,
+        write: impl FnOnce(&mut Encoder<'t, '_>) -> Result<()>,
+    ) -> Result<()> {
+        let Self { nesting, empty_items, .. } = *self;
+        let (cursor, payloads) = (self.cursor.detach(), Vec::new());
+        let mut inner = Encoder { cursor, nesting, empty_items, divert: None, payloads };
+        let result = write(&mut inner);
+        (self.cursor, self.empty_items) = (inner.cursor, inner.empty_items);
+        result
+    }
+
+    /// How many more items that take no bytes are allowed: a budget that a file's block shares.
+    #[inline(always)]
+    pub(crate) fn empty_items(&mut self) -> &mut usize {
+        &mut self.empty_items
+    }
+
+    /// The error for a Rust value that its Avro type can't hold.
+    #[cold]
+    pub fn invalid(message: impl Display) -> Error {
+        Error::new(ErrorKind::InvalidValue, message)
+    }
+
+    /// Goes into a record, an array or a map that holds `count` fields or items.
+    #[inline(always)]
+    pub(crate) fn enter(&mut self, are_empty: bool, count: usize) -> Result<()> {
+        if are_empty {
+            self.count_empty(count)?;
+        }
+        self.nesting = self.nesting.checked_sub(1).ok_or_else(|| Error::limit(Limit::Nesting))?;
+        Ok(())
+    }
+
+    /// Comes out of a record, an array or a map.
+    #[inline(always)]
+    pub fn leave(&mut self) {
+        self.nesting += 1;
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_empty(&mut self, count: usize) -> Result<()> {
+        let left = self.empty_items.checked_sub(count);
+        self.empty_items = left.ok_or_else(|| Error::limit(Limit::EmptyItems))?;
+        Ok(())
+    }
+
+    /// Writes an array or a map as one block: `write` writes the `count` items.
+    #[inline(always)]
+    pub(crate) fn block(
+        &mut self,
+        are_empty: bool,
+        count: usize,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.enter(are_empty, count)?;
+        if count > 0 {
+            self.index(count);
+            write(self)?;
+        }
+        self.cursor.put([0], 1);
+        self.leave();
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn boolean(&mut self, value: bool) {
+        self.cursor.put([value.into()], 1);
+    }
+
+    #[inline(always)]
+    pub(crate) fn int(&mut self, value: i32) {
+        self.word(varint::zigzag(value.into()) & 0xFFFF_FFFF);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn long(&mut self, value: i64) {
+        match varint::zigzag(value) {
+            bits if varint::fits_word(bits) => self.word(bits),
+            bits => self.long_varint(bits),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn word(&mut self, bits: u64) {
+        let (word, len) = varint::to_word(bits);
+        self.cursor.put(word.to_le_bytes(), len);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn long_varint(&mut self, bits: u64) {
+        let (bytes, len) = any_varint(bits);
+        self.cursor.put(bytes, len);
+    }
+
+    #[inline(always)]
+    pub(crate) fn float(&mut self, value: f32) {
+        self.cursor.put(value.to_le_bytes(), 4);
+    }
+
+    #[inline(always)]
+    pub(crate) fn double(&mut self, value: f64) {
+        self.cursor.put(value.to_le_bytes(), 8);
+    }
+
+    /// A union's branch, an enum's symbol or a count.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn index(&mut self, index: usize) {
+        self.prefixed(index, &[]);
+    }
+
+    /// Writes `number` and then `body`, with no branch between one byte and two for the number.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn prefixed(&mut self, number: usize, body: &[u8]) {
+        let bits = 2 * number as u64;
+        if number < 1 << 13 {
+            let has_two = number >= 1 << 6;
+            let head = [bits as u8 | (u8::from(has_two) << 7), (bits >> 7) as u8];
+            self.cursor.put_with(head, 1 + usize::from(has_two), body);
+        } else {
+            unlikely();
+            self.long_varint(bits);
+            self.raw(body);
+        }
+    }
+
+    /// Bytes with no length before them, as a fixed has.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn raw(&mut self, bytes: &[u8]) {
+        self.cursor.put_with([], 0, bytes);
+    }
+
+    /// A length and that many bytes, copied.
+    #[inline(always)]
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
+        self.prefixed(bytes.len(), bytes);
+    }
+
+    /// As [`Self::bytes`], for a part of the value itself, which may go out of band.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn payload(&mut self, bytes: &'v [u8]) {
+        if self.divert.is_none() {
+            return self.bytes(bytes);
+        }
+        self.long_varint(2 * bytes.len() as u64);
+        if !bytes.is_empty() && self.divert.as_mut().is_some_and(|divert| divert(bytes)) {
+            self.payloads = pushed(std::mem::take(&mut self.payloads), (self.cursor.len(), bytes));
+        } else {
+            self.raw(bytes);
+        }
+    }
+
+    /// The items of an array of floats or doubles.
+    #[inline(always)]
+    pub(crate) fn each_fixed<T: Copy, const N: usize>(
+        &mut self,
+        items: &[T],
+        to_bytes: impl Fn(T) -> [u8; N],
+    ) {
+        self.cursor.put_each(items, |&item| (to_bytes(item), N));
+    }
+
+    /// The items of an array of ints or longs, in groups so that the arithmetic is vectorized.
+    #[inline(always)]
+    pub(crate) fn each_long<T: Copy + Into<i64>>(&mut self, items: &[T]) {
+        let (groups, mut rest) = items.as_chunks::<8>();
+        for (index, group) in groups.iter().enumerate() {
+            let bits = group.map(|item| varint::zigzag(item.into()));
+            if !varint::fits_word(bits.iter().fold(0, |all, bits| all | bits)) {
+                rest = &items[8 * index..];
+                break;
+            }
+            let words = bits.map(varint::to_word);
+            self.cursor.put_each(&words, |&(word, len)| (word.to_le_bytes(), len));
+        }
+        for &item in rest {
+            self.long(item.into());
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn pushed<T>(mut items: Vec<T>, item: T) -> Vec<T> {
+    items.push(item);
+    items
+}
+
+#[cold]
+#[inline(never)]
+fn any_varint(bits: u64) -> ([u8; varint::MAX_LEN], usize) {
+    varint::to_bytes(bits)
+}

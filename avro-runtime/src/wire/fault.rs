@@ -1,0 +1,97 @@
+//! The decoder's slow paths and errors, kept out of line. Each takes the input that is left.
+
+use std::fmt::Display;
+
+use super::varint::{self, Invalid};
+use crate::error::{Error, ErrorKind, Limit, Result};
+
+#[cold]
+#[inline(never)]
+pub(super) fn malformed(remaining: usize, message: impl Display) -> Error {
+    Error::new(ErrorKind::Malformed, message).before_end(remaining)
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn truncated(remaining: usize, wanted: u64) -> Error {
+    let unit = if wanted == 1 { "byte" } else { "bytes" };
+    let message = format!("the input ends early: {wanted} {unit} needed and {remaining} left");
+    Error::new(ErrorKind::Truncated, message).before_end(remaining)
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn too_many_items(remaining: usize, count: u64) -> Error {
+    let message =
+        format!("the input ends early: {count} items announced and {remaining} bytes left");
+    Error::new(ErrorKind::Truncated, message).before_end(remaining)
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn past_limit(remaining: usize, limit: Limit) -> Error {
+    Error::limit(limit).before_end(remaining)
+}
+
+/// `bytes`, which `after` more bytes follow, are not UTF-8.
+#[cold]
+#[inline(never)]
+pub(super) fn utf8(bytes: &[u8], after: usize) -> Error {
+    let valid = str::from_utf8(bytes).map_or_else(|error| error.valid_up_to(), str::len);
+    malformed(after + bytes.len() - valid, "invalid UTF-8")
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn int_overflow(remaining: usize, bits: u64) -> Error {
+    malformed(remaining, format_args!("{} is out of range for an int", varint::unzigzag(bits)))
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn boolean(remaining: usize, byte: u8) -> Error {
+    malformed(remaining, format_args!("invalid boolean {byte:#04x}"))
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn leftover(remaining: usize) -> Error {
+    let unit = if remaining == 1 { "byte" } else { "bytes" };
+    malformed(remaining, format_args!("{remaining} {unit} left over after the datum"))
+}
+
+/// A varint of any length, and that length.
+#[cold]
+#[inline(never)]
+pub(super) fn varint(rest: &[u8]) -> Result<(u64, usize)> {
+    varint::from_bytes(rest).map_err(|invalid| match invalid {
+        Invalid::Truncated => truncated(rest.len(), rest.len() as u64 + 1),
+        Invalid::Overflow => malformed(rest.len(), "a number has more than 64 bits"),
+    })
+}
+
+/// A length or size, and the length of its varint.
+#[cold]
+#[inline(never)]
+pub(super) fn length(rest: &[u8]) -> Result<(usize, usize)> {
+    let (bits, len) = varint(rest)?;
+    match varint::unzigzag(bits) {
+        negative @ ..0 => Err(malformed(rest.len(), format_args!("negative length {negative}"))),
+        length => match usize::try_from(length) {
+            Ok(length) => Ok((length, len)),
+            Err(_) => Err(truncated(rest.len() - len, length as u64)),
+        },
+    }
+}
+
+/// An index below `count`, and the length of its varint. `what` is "branch" or "symbol".
+#[cold]
+#[inline(never)]
+pub(super) fn index(rest: &[u8], count: usize, what: &str) -> Result<(usize, usize)> {
+    let (bits, len) = varint(rest)?;
+    let index = varint::unzigzag(bits);
+    match usize::try_from(index) {
+        Ok(index) if index < count => Ok((index, len)),
+        _ => Err(malformed(rest.len(), format_args!("invalid {what} index {index} (of {count})"))),
+    }
+}

@@ -1,0 +1,25 @@
+//! The binary encoding's primitives, which know nothing of Rust's types.
+//!
+//! Everything on the good path is inlined into the function of the record that uses it, and
+//! everything else takes its arguments by value, so that the cursor can stay in registers.
+
+mod bulk;
+mod decoder;
+mod encoder;
+mod fault;
+mod parts;
+#[allow(unsafe_code)]
+mod raw;
+mod skip;
+mod varint;
+
+pub use decoder::{Decoder, Position};
+pub use encoder::Encoder;
+pub(crate) use encoder::Payloads;
+pub(crate) use parts::{Parts, Pieces};
+pub(crate) use raw::assign;
+
+/// Marks the branch that calls it as unlikely.
+#[cold]
+#[inline(always)]
+fn unlikely() {}
