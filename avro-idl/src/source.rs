@@ -1,17 +1,74 @@
 //! Schema texts, and places in them.
 
+use std::fmt;
+use std::sync::OnceLock;
+
+/// The distance in bytes between two positions whose line and column are remembered.
+const MARK_DISTANCE: usize = 512;
+
 /// One schema text.
 #[derive(Clone, Debug)]
 pub struct Source {
     /// The file's path as the user would spell it, or a label such as `<stdin>`.
     pub name: String,
     pub text: String,
+    /// Built for the first diagnostic, so that a thousand more don't each scan the text.
+    marks: OnceLock<Vec<(usize, usize)>>,
+}
+
+impl Source {
+    /// Drops a byte order mark and turns CRLF into LF, so that neither changes a doc comment.
+    pub fn new(name: impl Into<String>, text: &str) -> Self {
+        let text = text.trim_start_matches('\u{feff}');
+        let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text.to_owned() };
+        Self { name: name.into(), text, marks: OnceLock::new() }
+    }
+
+    pub(crate) fn location(&self, offset: usize) -> Location {
+        let bytes = self.text.as_bytes();
+        let marks = self.marks.get_or_init(|| {
+            let ends = bytes.chunks(MARK_DISTANCE).scan((1, 1), |position, chunk| {
+                *position = advance(*position, chunk);
+                Some(*position)
+            });
+            std::iter::once((1, 1)).chain(ends).collect()
+        });
+        let mark = offset / MARK_DISTANCE;
+        let (line, column) = advance(marks[mark], &bytes[mark * MARK_DISTANCE..offset]);
+        Location { file: self.name.clone(), line, column }
+    }
+}
+
+fn advance(start: (usize, usize), utf8: &[u8]) -> (usize, usize) {
+    utf8.iter().fold(start, |(line, column), byte| match byte {
+        b'\n' => (line + 1, 1),
+        0x80..=0xBF => (line, column),
+        _ => (line, column + 1),
+    })
 }
 
 /// A range of bytes in one of [`Table::sources`](crate::ir::Table::sources).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
     pub source: usize,
     pub start: usize,
     pub end: usize,
+}
+
+/// A place in a schema text. It displays as `file:line:column`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file's path, or a label such as `<stdin>`.
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1, in characters.
+    pub column: usize,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", crate::printable(&self.file), self.line, self.column)
+    }
 }

@@ -1,0 +1,149 @@
+//! Errors and warnings that point into schema text.
+
+mod error;
+mod render;
+mod text;
+
+use std::fmt;
+
+use annotate_snippets::Renderer;
+
+pub use error::{Error, Result};
+use render::Excerpt;
+pub(crate) use text::{is_unprintable, quote, quote_list};
+pub use text::{printable, suggest};
+
+use crate::ir::Table;
+use crate::source::{Location, Source, Span};
+
+/// One error or warning. It displays as rustc would print it, with the source line and a marker.
+#[derive(Clone)]
+pub struct Diagnostic {
+    is_error: bool,
+    message: String,
+    excerpts: Vec<Excerpt>,
+    helps: Vec<String>,
+}
+
+impl Diagnostic {
+    /// Whether this is an error rather than a warning.
+    pub fn is_error(&self) -> bool {
+        self.is_error
+    }
+
+    /// The cause in one line, such as ``unknown type `Adress` ``.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Where the cause is. There is no such place for a file that cannot be read.
+    pub fn location(&self) -> Option<&Location> {
+        self.excerpts.first().map(|excerpt| &excerpt.location)
+    }
+
+    /// The text of `Display`, with ANSI colours.
+    pub fn to_ansi(&self) -> String {
+        render::render(self, Renderer::styled())
+    }
+
+    pub(crate) fn error(message: impl AsRef<str>) -> Self {
+        let message = printable(message.as_ref()).into_owned();
+        Self { is_error: true, message, excerpts: Vec::new(), helps: Vec::new() }
+    }
+
+    pub(crate) fn into_warning(self) -> Self {
+        Self { is_error: false, ..self }
+    }
+
+    /// Marks a place. The first is the diagnostic's own; `label` may be empty.
+    pub(crate) fn mark(mut self, source: &Source, span: Span, label: impl AsRef<str>) -> Self {
+        self.excerpts.push(Excerpt::new(source, span, label.as_ref()));
+        self
+    }
+
+    /// Marks a place in one of `table`'s sources, unless the span is of a type that has no text.
+    pub(crate) fn label(self, table: &Table, span: Span, label: impl AsRef<str>) -> Self {
+        match table.source(span) {
+            Some(source) => self.mark(source, span, label),
+            None => self,
+        }
+    }
+
+    pub(crate) fn help(mut self, help: impl AsRef<str>) -> Self {
+        self.helps.push(printable(help.as_ref()).into_owned());
+        self
+    }
+
+    pub(crate) fn did_you_mean(self, name: Option<&str>) -> Self {
+        match name {
+            Some(name) => self.help(format!("did you mean {}?", quote(name))),
+            None => self,
+        }
+    }
+
+    /// Names the field of [`Limits`](crate::Limits) that was exceeded, and how to raise it.
+    pub(crate) fn limit(self, field: &str, value: usize) -> Self {
+        let flag = field.replace('_', "-");
+        self.help(format!(
+            "the limit is {value}: raise `Limits::{field}`, or `--max-{flag}` in avroc"
+        ))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&render::render(self, Renderer::plain()))
+    }
+}
+
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Table {
+    /// The file, line and column of `span`, unless it is of a type that has no text.
+    pub fn location(&self, span: Span) -> Option<Location> {
+        Some(self.source(span)?.location(span.start))
+    }
+
+    fn source(&self, span: Span) -> Option<&Source> {
+        self.sources.get(span.source).filter(|_| span != Span::default())
+    }
+}
+
+/// The diagnostics of one compilation.
+#[derive(Default)]
+pub(crate) struct Report {
+    lenient: bool,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Report {
+    pub(crate) fn new(lenient: bool) -> Self {
+        Self { lenient, diagnostics: Vec::new() }
+    }
+
+    /// A fault that leaves the schema without a meaning.
+    pub(crate) fn error(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// A fault that Java refuses, although data of the schema can still be decoded.
+    pub(crate) fn invalid(&mut self, diagnostic: Diagnostic) {
+        if self.lenient { self.warn(diagnostic) } else { self.error(diagnostic) }
+    }
+
+    /// A fault that Java lets pass.
+    pub(crate) fn warn(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic.into_warning());
+    }
+
+    /// Errors, then warnings, each in the order of the text.
+    pub(crate) fn into_sorted(mut self) -> Vec<Diagnostic> {
+        self.diagnostics
+            .sort_by(|a, b| (b.is_error, a.location()).cmp(&(a.is_error, b.location())));
+        self.diagnostics
+    }
+}

@@ -1,0 +1,100 @@
+//! Where schema files come from.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::syntax::Format;
+
+pub(crate) trait Files {
+    /// What is the same for every spelling of the file's path. Fails if there is no such file.
+    fn identify(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// The file's bytes, but no more than `most`.
+    fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>>;
+}
+
+pub(crate) struct Disk;
+
+impl Files for Disk {
+    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+        // A pipe, such as the shell's `<(...)`, exists but has no canonical path.
+        path.canonicalize().or_else(|_| path.metadata().map(|_| path.to_owned()))
+    }
+
+    fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+/// For text that must not reach the file system.
+pub(crate) struct NoFiles;
+
+impl Files for NoFiles {
+    fn identify(&self, _: &Path) -> io::Result<PathBuf> {
+        Err(io::Error::other(
+            "a schema that is parsed from a string has no imports; use `Compiler`",
+        ))
+    }
+
+    fn read(&self, path: &Path, _: usize) -> io::Result<Vec<u8>> {
+        self.identify(path).map(|_| Vec::new())
+    }
+}
+
+pub(super) fn format_of(path: &Path) -> Format {
+    match path
+        .extension()
+        .and_then(|extension| extension.to_str())
+        .map(str::to_ascii_lowercase)
+        .as_deref()
+    {
+        Some("avdl") => Format::Idl,
+        Some("avsc" | "avpr") => Format::Json,
+        _ => Format::Either,
+    }
+}
+
+/// The schema files under `folder`, in order. Hidden entries are editors' and tools' own.
+pub(super) fn schemas_in(
+    folder: &Path,
+) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
+    WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        })
+        .filter_map(|entry| match entry {
+            Ok(entry) => (!entry.file_type().is_dir() && format_of(entry.path()) != Format::Either)
+                .then(|| Ok(entry.into_path())),
+            // A link in a circle, or to nothing, hides no schema unless it is named like one.
+            Err(error)
+                if error.path().is_some_and(|path| {
+                    error.loop_ancestor().is_some()
+                        || (!path.exists() && format_of(path) == Format::Either)
+                }) =>
+            {
+                None
+            }
+            Err(error) => Some(Err(error)),
+        })
+}
+
+/// `folder` and `relative` joined, with `..` resolved by spelling as in Java.
+pub(super) fn join(folder: &Path, relative: &str) -> PathBuf {
+    let mut path = PathBuf::new();
+    for component in folder.join(relative).components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if path.file_name().is_some() => drop(path.pop()),
+            _ => path.push(component),
+        }
+    }
+    path
+}

@@ -1,0 +1,66 @@
+//! Protocols in JSON.
+
+use super::attributes::reserved;
+use super::avsc::doc;
+use super::value::{Member, Node, Value, properties};
+use super::{Item, Reader};
+use crate::ir::{Kind, Message, Name, Protocol};
+
+impl Reader<'_> {
+    pub(super) fn json_protocol(&mut self, node: &Node<'_>) {
+        let Some((text, _)) = self.json_name(node, "protocol", "a protocol") else { return };
+        let name = Name::new(text, self.namespace(node.members(), text).unwrap_or_default());
+        for ty in self.optional_array(node, "types") {
+            if !matches!(ty.value, Value::Object(_)) {
+                self.report.invalid(self.wrong_value(ty, "a type of a protocol", "an object"));
+            }
+            self.json_type(ty, name.namespace());
+        }
+        if let Some(messages) = node.get("messages") {
+            if !matches!(messages.value, Value::Object(_)) {
+                self.report.warn(self.wrong_value(messages, "`messages`", "an object"));
+            }
+            for member in messages.members() {
+                let message = self.json_message(member, name.namespace());
+                self.document.items.extend(message.map(Item::Message));
+            }
+        }
+        let properties = properties(node.members(), reserved::PROTOCOL);
+        self.document.protocol =
+            Some(Protocol { name, doc: doc(node), properties, messages: Vec::new() });
+    }
+
+    fn json_message(&mut self, member: &Member<'_>, namespace: &str) -> Option<Message> {
+        let node = &member.node;
+        let request = self.json_fields(node, "request", "a message", namespace)?;
+        let one_way = node.get("one-way").is_some_and(|flag| match flag.value {
+            Value::Boolean(one_way) => one_way,
+            _ => {
+                self.report.invalid(self.wrong_value(flag, "`one-way`", "a boolean"));
+                false
+            }
+        });
+        let response = if one_way && node.get("response").is_none() {
+            Kind::Null.into()
+        } else {
+            let response = self.required(node, "response", "a message")?;
+            self.json_type(response, namespace)
+        };
+        let errors = self.optional_array(node, "errors").iter();
+        let errors = errors.map(|error| self.json_type(error, namespace)).collect();
+        let properties = properties(node.members(), reserved::MESSAGE);
+        Some(Message {
+            name: member.key.to_string(),
+            doc: doc(node),
+            properties,
+            request,
+            response,
+            errors,
+            one_way,
+        })
+    }
+
+    fn optional_array<'n, 't>(&mut self, node: &'n Node<'t>, key: &str) -> &'n [Node<'t>] {
+        node.get(key).and_then(|_| self.required_array(node, key, "")).unwrap_or_default()
+    }
+}

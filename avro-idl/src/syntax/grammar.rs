@@ -1,0 +1,243 @@
+//! Runs the grammar, and words its failures in Avro's terms.
+
+use std::ops::Range;
+
+use pest::Parser;
+use pest::error::{ErrorVariant, InputLocation};
+use pest::iterators::Pairs;
+
+use super::scan::{self, Lexeme};
+use super::{Reader, names};
+use crate::diagnostic::{Diagnostic, quote, suggest};
+
+/// A level of nesting takes up to four brackets: a union, a record, its `fields` and one field.
+const BRACKETS_PER_LEVEL: usize = 4;
+/// For a protocol around the types, and for properties inside the deepest of them.
+const SPARE_BRACKETS: usize = 16;
+/// Each repair costs another parse of the text.
+const MAX_REPAIRS: usize = 10;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "syntax/avro.pest"]
+struct Grammar;
+
+pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
+
+/// The parts of `pair` that carry meaning.
+pub(super) fn parts(pair: Pair<'_>) -> impl Iterator<Item = Pair<'_>> {
+    use Rule::*;
+    pair.into_inner().filter(|part| {
+        !matches!(
+            part.as_rule(),
+            comment
+                | semicolon
+                | comma
+                | colon
+                | open_brace
+                | open_paren
+                | close_brace
+                | close_bracket
+                | close_paren
+                | close_angle
+        )
+    })
+}
+
+/// One byte to overwrite, after which parsing can go on to further errors.
+type Repair = (usize, &'static str);
+
+impl Reader<'_> {
+    /// Parses the source as `rule`, and hands the result to `read` unless it is beyond repair.
+    pub(super) fn parse<T>(
+        &mut self,
+        rule: Rule,
+        read: impl FnOnce(&mut Self, Pairs<'_, Rule>) -> T,
+    ) -> Option<T> {
+        let source = self.source;
+        let brackets = self.limits.nesting.saturating_mul(BRACKETS_PER_LEVEL);
+        if let Some(at) = scan::too_deep(&source.text, brackets.saturating_add(SPARE_BRACKETS)) {
+            let error = self.at(self.range(at..at + 1), "the schema is nested too deeply");
+            self.report.error(error.limit("nesting", self.limits.nesting));
+            return None;
+        }
+        let mut text = std::borrow::Cow::from(&source.text);
+        for _ in 0..MAX_REPAIRS {
+            let error = match Grammar::parse(rule, &text) {
+                Ok(pairs) => return Some(read(self, pairs)),
+                Err(error) => error,
+            };
+            let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+            let ErrorVariant::ParsingError { positives, .. } = error.variant else {
+                let error =
+                    Diagnostic::error("the schema is nested too deeply for this thread's stack");
+                self.report.error(error.help("use a larger stack, or lower `Limits::nesting`"));
+                return None;
+            };
+            let (error, repair) = self.explain(&text, at, &positives);
+            self.report.error(error);
+            let (at, replacement) = repair?;
+            text.to_mut().replace_range(at..=at, replacement);
+        }
+        None
+    }
+
+    fn explain(&self, text: &str, at: usize, rules: &[Rule]) -> (Diagnostic, Option<Repair>) {
+        if let Some(error) = self.unclosed_token(text, at) {
+            return (error, None);
+        }
+        let token = token_at(text, at);
+        let found = &text[token.clone()];
+        let previous = scan::tokens(&text[..at]).last();
+        if let (Some((Lexeme::Byte(b','), comma)), "}" | "]" | ")" | ";") = (&previous, found) {
+            let error = self.at(self.range(comma.clone()), format!("a comma before `{found}`"));
+            return (error.help("remove the comma"), Some((comma.start, " ")));
+        }
+
+        let found_text =
+            if found.is_empty() { "the end of the text".to_owned() } else { quote(found) };
+        let end = previous.map_or(0, |(_, range)| range.end);
+        let starts_item = found.starts_with(|c: char| c.is_alphabetic() || "\"{[@`".contains(c));
+        let missing =
+            if rules.contains(&Rule::semicolon) && (starts_item || matches!(found, "}" | "")) {
+                Some(";")
+            } else {
+                (rules.contains(&Rule::comma) && starts_item).then_some(",")
+            };
+        if let Some(missing) = missing.filter(|_| text[end..at].contains('\n')) {
+            let message = format!("expected `{missing}`, found {found_text}");
+            let label = format!("add `{missing}` here");
+            let error = Diagnostic::error(message).mark(self.source, self.range(end..end), label);
+            let has_room = text.as_bytes()[end].is_ascii_whitespace();
+            return (error, has_room.then_some((end, missing)));
+        }
+
+        let span = self.range(if found.is_empty() { end..end } else { token });
+        let error = self.at(span, format!("expected {}, found {found_text}", expectation(rules)));
+        (self.advise(error, text, at, rules), None)
+    }
+
+    /// An open string or comment derails the parser far from its cause.
+    fn unclosed_token(&self, text: &str, at: usize) -> Option<Diagnostic> {
+        scan::lexemes(text).take_while(|(_, range)| range.start <= at).find_map(
+            |(lexeme, range)| {
+                let message = match lexeme {
+                    Lexeme::OpenComment => "this comment has no closing `*/`",
+                    Lexeme::OpenString => "this string has no closing quote",
+                    Lexeme::String if text[range.clone()].contains('\n') => {
+                        "this string has no closing quote on its line"
+                    }
+                    _ => return None,
+                };
+                Some(self.at(self.range(range), message))
+            },
+        )
+    }
+
+    fn advise(&self, error: Diagnostic, text: &str, at: usize, rules: &[Rule]) -> Diagnostic {
+        let found = &text[token_at(text, at)];
+        let wants_declaration =
+            rules.iter().any(|rule| matches!(rule, Rule::declaration | Rule::k_record));
+        match found {
+            "" => match innermost_open_bracket(text) {
+                Some(open) => error.mark(self.source, self.range(open), "this is never closed"),
+                None => error,
+            },
+            "'" | "“" | "”" => error.help("strings take plain double quotes"),
+            "#" => error.help("a comment starts with `//`"),
+            ";" if wants_declaration => error.help("remove the `;`"),
+            "namespace" | "schema" if wants_declaration => error.help(
+                "a file starts with one `namespace` line, then one `schema` line, then the rest",
+            ),
+            _ if wants_declaration && names::primitive(found).is_some() => error.help(format!(
+                "as a whole schema, write `\"{found}\"` in JSON or `schema {found};` in IDL"
+            )),
+            _ if wants_declaration => {
+                let keywords = [
+                    "protocol",
+                    "namespace",
+                    "schema",
+                    "import",
+                    "record",
+                    "error",
+                    "enum",
+                    "fixed",
+                ];
+                error.did_you_mean(suggest(found, keywords).filter(|&keyword| keyword != found))
+            }
+            _ => match found.chars().next() {
+                Some(c) if !c.is_ascii() && !c.is_alphanumeric() => {
+                    error.help(format!("this is the character U+{:04X}", u32::from(c)))
+                }
+                _ => error,
+            },
+        }
+    }
+}
+
+/// The word, string or single character at `at`.
+fn token_at(text: &str, at: usize) -> Range<usize> {
+    let rest = &text[at..];
+    let length = match rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()) {
+        0 if rest.starts_with('"') => scan::lexemes(rest).next().map_or(0, |(_, range)| range.end),
+        0 => rest.chars().next().map_or(0, char::len_utf8),
+        word => word,
+    };
+    at..at + length
+}
+
+fn innermost_open_bracket(text: &str) -> Option<Range<usize>> {
+    let mut open = Vec::new();
+    for (lexeme, range) in scan::tokens(text) {
+        match lexeme {
+            Lexeme::Byte(b'{' | b'[' | b'<') => open.push(range),
+            Lexeme::Byte(b'}' | b']' | b'>') => drop(open.pop()),
+            _ => {}
+        }
+    }
+    open.pop()
+}
+
+fn expectation(rules: &[Rule]) -> String {
+    let mut phrases = Vec::new();
+    for &rule in rules {
+        let phrase = match rule {
+            Rule::string | Rule::word if rules.contains(&Rule::object) => "a JSON value",
+            Rule::json_file | Rule::json | Rule::object | Rule::list => "a JSON value",
+            Rule::string => "a string in double quotes",
+            Rule::word => "a number",
+            Rule::name | Rule::variable if !rules.contains(&Rule::array) => "a name",
+            Rule::full_type | Rule::array => "a type",
+            Rule::protocol | Rule::k_protocol => "`protocol`",
+            Rule::declaration | Rule::k_record | Rule::record => "`record`, `enum`, `fixed`",
+            Rule::import | Rule::k_import => "`import`",
+            Rule::import_kind => "`idl`, `protocol`, `schema`",
+            Rule::field => "a field",
+            Rule::symbol => "a symbol",
+            Rule::message => "a message",
+            Rule::parameter => "a parameter",
+            Rule::k_oneway => "`oneway`",
+            Rule::throws | Rule::k_throws => "`throws`",
+            Rule::semicolon => "`;`",
+            Rule::comma => "`,`",
+            Rule::colon => "`:`",
+            Rule::open_brace => "`{`",
+            Rule::open_paren => "`(`",
+            Rule::close_brace => "`}`",
+            Rule::close_bracket => "`]`",
+            Rule::close_paren => "`)`",
+            Rule::close_angle => "`>`",
+            // Optional parts, which are rarely what was meant.
+            _ => continue,
+        };
+        for phrase in phrase.split(", ") {
+            if !phrases.contains(&phrase) {
+                phrases.push(phrase);
+            }
+        }
+    }
+    match phrases.split_last() {
+        None => "the end of the text".to_owned(),
+        Some((last, [])) => (*last).to_owned(),
+        Some((last, others)) => format!("{} or {last}", others.join(", ")),
+    }
+}

@@ -1,0 +1,200 @@
+//! From text to a [`Document`], whichever of the three formats the text is in.
+//!
+//! A document is made of the IR's own types, not yet linked: the id in a [`Kind::Named`] is a
+//! position in [`Uses::references`], and defaults and logical types are still only JSON.
+
+mod attributes;
+mod avpr;
+mod avsc;
+mod docs;
+mod grammar;
+mod idl;
+mod idl_types;
+pub(crate) mod literal;
+pub(crate) mod names;
+mod scan;
+mod value;
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use grammar::{Pair, Rule};
+
+use crate::Limits;
+use crate::diagnostic::{Diagnostic, Report};
+use crate::ir::{Kind, Message, Name, Named, NamedId, Protocol, Source, Span, Type};
+
+/// Stands in for a type whose fault has been reported.
+pub(crate) const BROKEN: NamedId = NamedId(usize::MAX);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Format {
+    Idl,
+    Json,
+    /// Whichever the first token suggests.
+    Either,
+}
+
+/// What one text holds.
+#[derive(Default)]
+pub(crate) struct Document {
+    /// In Java's order: a type comes after those that are defined inside it.
+    pub(crate) items: Vec<Item>,
+    /// The top-level type of JSON, or the `schema` line of IDL.
+    pub(crate) root: Option<Type>,
+    /// Without its messages, which are among the items.
+    pub(crate) protocol: Option<Protocol>,
+}
+
+pub(crate) enum Item {
+    Import(Import),
+    Named(Named),
+    Message(Message),
+}
+
+pub(crate) struct Import {
+    pub(crate) format: Format,
+    pub(crate) path: String,
+    pub(crate) span: Span,
+}
+
+/// What linking needs to know beyond the IR, for all texts together.
+#[derive(Default)]
+pub(crate) struct Uses {
+    pub(crate) references: Vec<Reference>,
+    /// Where each default is, by the span of its field.
+    pub(crate) default_spans: HashMap<Span, Span>,
+    /// Simple names that may be defined in text that could not be read.
+    pub(crate) unreadable: HashSet<String>,
+}
+
+/// A use of a named type.
+pub(crate) struct Reference {
+    pub(crate) name: Name,
+    /// Whether it was written without a namespace, so that it may mean the null namespace's type.
+    pub(crate) is_short: bool,
+    /// Whether JSON uses it ahead of any definition in the same text.
+    pub(crate) is_early: bool,
+    pub(crate) is_idl: bool,
+    pub(crate) span: Span,
+}
+
+/// Reads `source`, whose spans will carry `index`. Gives nothing after a fatal syntax error.
+pub(crate) fn read(
+    source: &Source,
+    index: usize,
+    format: Format,
+    limits: &Limits,
+    uses: &mut Uses,
+    report: &mut Report,
+) -> Option<Document> {
+    let is_idl = format == Format::Idl || (format == Format::Either && scan::is_idl(&source.text));
+    let mut reader = Reader {
+        source,
+        index,
+        is_idl,
+        limits,
+        uses,
+        report,
+        document: Document::default(),
+        docs: docs::Docs::default(),
+        defined: HashSet::new(),
+        repeated_bytes: 0,
+    };
+    let parsed = if is_idl {
+        reader.parse(Rule::idl_file, Reader::idl_file)
+    } else {
+        reader.parse(Rule::json_file, Reader::json_file)
+    };
+    if parsed.is_none() {
+        let words = source.text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        reader.uses.unreadable.extend(words.map(str::to_owned));
+    }
+    parsed.map(|()| reader.document)
+}
+
+/// The state of reading one text. Each file of this module adds the methods for its part.
+struct Reader<'a> {
+    source: &'a Source,
+    index: usize,
+    is_idl: bool,
+    limits: &'a Limits,
+    uses: &'a mut Uses,
+    report: &'a mut Report,
+    document: Document,
+    docs: docs::Docs,
+    /// The types whose JSON definitions have begun.
+    defined: HashSet<Name>,
+    repeated_bytes: usize,
+}
+
+impl Reader<'_> {
+    fn range(&self, range: Range<usize>) -> Span {
+        Span { source: self.index, start: range.start, end: range.end }
+    }
+
+    fn span(&self, pair: &Pair<'_>) -> Span {
+        let span = pair.as_span();
+        self.range(span.start()..span.end())
+    }
+
+    fn at(&self, span: Span, message: impl AsRef<str>) -> Diagnostic {
+        Diagnostic::error(message).mark(self.source, span, "")
+    }
+
+    /// Whether the text may stand for `bytes` more than it spells out. Without a bound, one long
+    /// namespace and many names in it would take the square of the text's size.
+    fn may_repeat(&mut self, bytes: usize, span: Span) -> bool {
+        let limit = self.limits.schema_size;
+        let was_within = self.repeated_bytes <= limit;
+        self.repeated_bytes = self.repeated_bytes.saturating_add(bytes);
+        if was_within && self.repeated_bytes > limit {
+            let error = self.at(span, "the schema is too large once it is written out in full");
+            self.report.error(error.limit("schema_size", limit));
+        }
+        self.repeated_bytes <= limit
+    }
+
+    fn full_name(&mut self, name: &str, namespace: &str, span: Span) -> Name {
+        let inherits = !name.contains('.') && self.may_repeat(namespace.len(), span);
+        Name::new(name, if inherits { namespace } else { "" })
+    }
+
+    fn reference(&mut self, name: Name, is_short: bool, span: Span) -> Type {
+        if self.repeated_bytes > self.limits.schema_size {
+            return unlinked(Kind::Named(BROKEN), span);
+        }
+        let id = NamedId(self.uses.references.len());
+        let is_early = !self.is_idl && !self.defined.contains(&name);
+        self.uses.references.push(Reference {
+            name,
+            is_short,
+            is_early,
+            is_idl: self.is_idl,
+            span,
+        });
+        unlinked(Kind::Named(id), span)
+    }
+
+    fn broken(&mut self, error: Diagnostic) -> Type {
+        self.report.error(error);
+        Kind::Named(BROKEN).into()
+    }
+}
+
+fn unlinked(kind: Kind, span: Span) -> Type {
+    Type { span, ..kind.into() }
+}
+
+/// Java reads a short name that is not defined in the enclosing namespace as one with none.
+pub(crate) fn null_namespace_warning(source: &Source, meant: &Name, span: Span) -> Diagnostic {
+    use crate::diagnostic::quote;
+    let message = format!(
+        "{} is not defined, so this is read as {} of the null namespace",
+        quote(meant.full()),
+        quote(meant.simple())
+    );
+    Diagnostic::error(message)
+        .mark(source, span, "")
+        .help("not every implementation does the same: give the type a namespace")
+}

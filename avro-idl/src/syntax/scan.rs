@@ -1,0 +1,78 @@
+//! A quick pass over a text that tells only strings and comments from the rest.
+//!
+//! It refuses deep nesting before the recursive parser meets it, and finds what the grammar skips.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Lexeme {
+    Comment,
+    DocComment,
+    OpenComment,
+    String,
+    OpenString,
+    Byte(u8),
+}
+
+/// Everything in `text` but white space.
+pub(super) fn lexemes(text: &str) -> impl Iterator<Item = (Lexeme, Range<usize>)> {
+    let bytes = text.as_bytes();
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        while end < bytes.len() && bytes[end].is_ascii_whitespace() {
+            end += 1;
+        }
+        let start = end;
+        let (lexeme, length) = match &bytes[start..] {
+            [] => return None,
+            rest @ [b'"', ..] => string(rest),
+            rest @ [b'/', b'/', ..] => {
+                (Lexeme::Comment, text[start..].find(['\n', '\r']).unwrap_or(rest.len()))
+            }
+            rest @ [b'/', b'*', ..] => match text[start + 2..].find("*/") {
+                Some(inner @ 1..) if rest[2] == b'*' => (Lexeme::DocComment, inner + 4),
+                Some(inner) => (Lexeme::Comment, inner + 4),
+                None => (Lexeme::OpenComment, rest.len()),
+            },
+            [byte, ..] => (Lexeme::Byte(*byte), 1),
+        };
+        end += length;
+        Some((lexeme, start..end))
+    })
+}
+
+fn string(bytes: &[u8]) -> (Lexeme, usize) {
+    let mut index = 1;
+    while index < bytes.len() {
+        match bytes[index] {
+            b'"' => return (Lexeme::String, index + 1),
+            b'\\' => index += 2,
+            _ => index += 1,
+        }
+    }
+    (Lexeme::OpenString, bytes.len())
+}
+
+/// Everything in `text` but white space and comments.
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = (Lexeme, Range<usize>)> {
+    lexemes(text).filter(|(lexeme, _)| !matches!(lexeme, Lexeme::Comment | Lexeme::DocComment))
+}
+
+/// The offset of the first bracket that lies inside `limit` others.
+pub(super) fn too_deep(text: &str, limit: usize) -> Option<usize> {
+    let mut depth = 0_usize;
+    for (lexeme, range) in lexemes(text) {
+        match lexeme {
+            Lexeme::Byte(b'{' | b'[' | b'<') if depth == limit => return Some(range.start),
+            Lexeme::Byte(b'{' | b'[' | b'<') => depth += 1,
+            Lexeme::Byte(b'}' | b']' | b'>') => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Whether `text` starts as IDL does, with a keyword or an annotation.
+pub(super) fn is_idl(text: &str) -> bool {
+    matches!(tokens(text).next(), Some((Lexeme::Byte(b'@' | b'a'..=b'z' | b'A'..=b'Z'), _)))
+}

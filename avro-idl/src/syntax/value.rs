@@ -1,0 +1,202 @@
+//! JSON values with their places in the text.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::grammar::{Pair, Rule, parts};
+use super::{Reader, literal};
+use crate::diagnostic::quote;
+use crate::ir::{Json, Span};
+
+pub(super) struct Node<'t> {
+    pub(super) value: Value<'t>,
+    pub(super) span: Span,
+}
+
+pub(super) enum Value<'t> {
+    Null,
+    Boolean(bool),
+    Number(Cow<'t, str>),
+    String(Cow<'t, str>),
+    Array(Vec<Node<'t>>),
+    Object(Vec<Member<'t>>),
+}
+
+/// A key of an object, or an annotation.
+pub(super) struct Member<'t> {
+    pub(super) key: Cow<'t, str>,
+    pub(super) key_span: Span,
+    pub(super) node: Node<'t>,
+}
+
+impl<'t> Node<'t> {
+    pub(super) fn as_str(&self) -> Option<&str> {
+        match &self.value {
+            Value::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(super) fn as_array(&self) -> Option<&[Self]> {
+        match &self.value {
+            Value::Array(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    /// The members of an object, and none for any other value.
+    pub(super) fn members(&self) -> &[Member<'t>] {
+        match &self.value {
+            Value::Object(members) => members,
+            _ => &[],
+        }
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<&Self> {
+        find(self.members(), key)
+    }
+
+    pub(super) fn to_json(&self) -> Json {
+        match &self.value {
+            Value::Null => Json::Null,
+            Value::Boolean(value) => Json::Boolean(*value),
+            Value::Number(text) => Json::Number(text.to_string()),
+            Value::String(text) => Json::String(text.to_string()),
+            Value::Array(items) => {
+                // Loops take less stack than iterator adapters in a debug build.
+                let mut array = Vec::with_capacity(items.len());
+                for item in items {
+                    array.push(item.to_json());
+                }
+                Json::Array(array)
+            }
+            Value::Object(members) => Json::Object(properties(members, &[])),
+        }
+    }
+
+    pub(super) fn describe(&self) -> &'static str {
+        match self.value {
+            Value::Null => "`null`",
+            Value::Boolean(_) => "a boolean",
+            Value::Number(_) => "a number",
+            Value::String(_) => "a string",
+            Value::Array(_) => "an array",
+            Value::Object(_) => "an object",
+        }
+    }
+}
+
+pub(super) fn find<'n, 't>(members: &'n [Member<'t>], key: &str) -> Option<&'n Node<'t>> {
+    members.iter().find(|member| member.key == key).map(|member| &member.node)
+}
+
+/// The members whose keys are not `reserved`.
+pub(super) fn properties(members: &[Member<'_>], reserved: &[&str]) -> Vec<(String, Json)> {
+    let mut properties = Vec::new();
+    for member in members {
+        if !reserved.contains(&&*member.key) {
+            properties.push((member.key.to_string(), member.node.to_json()));
+        }
+    }
+    properties
+}
+
+impl Reader<'_> {
+    pub(super) fn node<'t>(&mut self, pair: Pair<'t>) -> Node<'t> {
+        let span = self.span(&pair);
+        let value = match pair.as_rule() {
+            Rule::string => Value::String(self.string(&pair)),
+            Rule::object => Value::Object(self.object(pair)),
+            Rule::list => Value::Array(self.list(pair)),
+            _ => self.word(pair.as_str(), span),
+        };
+        Node { value, span }
+    }
+
+    fn list<'t>(&mut self, pair: Pair<'t>) -> Vec<Node<'t>> {
+        let mut items = Vec::new();
+        for item in parts(pair) {
+            items.push(self.node(item));
+        }
+        items
+    }
+
+    fn object<'t>(&mut self, pair: Pair<'t>) -> Vec<Member<'t>> {
+        let mut members = Vec::new();
+        let mut parts = parts(pair);
+        while let (Some(key), Some(value)) = (parts.next(), parts.next()) {
+            let (key, key_span) = (self.string(&key), self.span(&key));
+            members.push(Member { key, key_span, node: self.node(value) });
+        }
+        self.without_repeats(members)
+    }
+
+    /// As in Java, a repeated key keeps its first position and its last value.
+    pub(super) fn without_repeats<'t>(&mut self, members: Vec<Member<'t>>) -> Vec<Member<'t>> {
+        let is_new = |index: usize| find(&members[..index], &members[index].key).is_none();
+        if members.len() <= 8 && (1..members.len()).all(is_new) {
+            return members;
+        }
+        let mut positions = HashMap::new();
+        let mut unique: Vec<Member<'t>> = Vec::new();
+        for member in members {
+            let position = *positions.entry(member.key.clone()).or_insert(unique.len());
+            if let Some(first) = unique.get_mut(position) {
+                let warning =
+                    self.at(member.key_span, format!("{} is given twice", quote(&member.key)));
+                self.report.warn(warning.mark(self.source, first.key_span, "this one is ignored"));
+                *first = member;
+            } else {
+                unique.push(member);
+            }
+        }
+        unique
+    }
+
+    pub(super) fn string<'t>(&mut self, pair: &Pair<'t>) -> Cow<'t, str> {
+        let text = pair.as_str();
+        let text = &text[1..text.len() - 1];
+        if !text.bytes().any(|byte| byte < b' ' || byte == b'\\') {
+            return text.into();
+        }
+        let (value, flaw) = literal::unescape(text, self.is_idl);
+        if let Some(flaw) = flaw {
+            let start = self.span(pair).start + 1;
+            let error =
+                self.at(self.range(start + flaw.range.start..start + flaw.range.end), flaw.message);
+            if flaw.java_accepts { self.report.warn(error) } else { self.report.invalid(error) }
+        }
+        value.into()
+    }
+
+    fn word<'t>(&mut self, text: &'t str, span: Span) -> Value<'t> {
+        match text {
+            "null" => return Value::Null,
+            "true" => return Value::Boolean(true),
+            "false" => return Value::Boolean(false),
+            _ if literal::is_json_number(text) => return Value::Number(text.into()),
+            _ => {}
+        }
+        // JSON has no such numbers, so Java writes them as strings.
+        let non_finite = match text {
+            "NaN" | "+NaN" | "-NaN" => Some("NaN"),
+            "Infinity" | "+Infinity" => Some("Infinity"),
+            "-Infinity" => Some("-Infinity"),
+            _ => None,
+        };
+        let number = non_finite
+            .map(|text| Value::String(text.into()))
+            .or_else(|| Some(Value::Number(literal::java_number(text)?.into())));
+        if number.is_none() || !self.is_idl {
+            let error = self.at(span, format!("{} is not a JSON value", quote(text)));
+            self.report.invalid(match &number {
+                Some(Value::Number(number)) => error.help(format!("write {}", quote(number))),
+                _ if matches!(text, "True" | "False" | "NULL" | "Null") => {
+                    error.did_you_mean(Some(&text.to_lowercase()))
+                }
+                _ => error.help("a string or an enum symbol takes double quotes"),
+            });
+        }
+        number.unwrap_or(Value::String(text.into()))
+    }
+}

@@ -1,0 +1,12 @@
+//! From the IR back to text.
+
+mod avpr;
+mod avsc;
+mod idl;
+mod idl_parts;
+mod text;
+
+pub(crate) use avpr::protocol_json;
+pub(crate) use avsc::{canonical, json};
+pub(crate) use idl::{protocol_idl, reachable, schema_idl};
+pub(crate) use text::pretty;

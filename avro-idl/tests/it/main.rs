@@ -1,0 +1,3 @@
+//! The front end, through its public interface.
+
+mod corpus;
