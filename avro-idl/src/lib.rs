@@ -21,6 +21,7 @@
 // Text comes in,
 mod compiler;
 mod load;
+#[allow(missing_docs)]
 mod source;
 mod syntax;
 
@@ -29,6 +30,7 @@ mod compilation;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod ir;
+#[allow(missing_docs)]
 mod json;
 mod link;
 mod schema;
