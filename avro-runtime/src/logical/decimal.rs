@@ -50,7 +50,12 @@ impl<const P: u32, const S: u32> Decimal<P, S> {
     /// If `unscaled` has more than `P` digits.
     #[inline]
     pub fn from_unscaled(unscaled: i128) -> Result<Self, ValueError> {
-        Self::SHAPE.fit(unscaled, S.into()).map(Self)
+        Self::from_scaled(unscaled, S)
+    }
+
+    #[inline]
+    pub(super) fn from_scaled(unscaled: i128, scale: u32) -> Result<Self, ValueError> {
+        Self::SHAPE.fit(unscaled, scale.into()).map(Self)
     }
 
     /// The digits without the point: 1250 for `12.50`.
@@ -98,7 +103,7 @@ macro_rules! integers {
             type Error = ValueError;
 
             fn try_from(whole: $int) -> Result<Self, ValueError> {
-                Self::SHAPE.fit(whole.into(), 0).map(Self)
+                Self::from_scaled(whole.into(), 0)
             }
         }
 
@@ -135,30 +140,5 @@ impl<const P: u32, const S: u32> TryFrom<BigDecimal> for Decimal<P, S> {
 
     fn try_from(value: BigDecimal) -> Result<Self, ValueError> {
         Self::try_from(&value)
-    }
-}
-
-#[cfg(feature = "rust_decimal")]
-impl<const P: u32, const S: u32> TryFrom<rust_decimal::Decimal> for Decimal<P, S> {
-    type Error = ValueError;
-
-    #[inline]
-    fn try_from(value: rust_decimal::Decimal) -> Result<Self, ValueError> {
-        Self::SHAPE.fit(value.mantissa(), value.scale().into()).map(Self)
-    }
-}
-
-/// Keeps the scale if it can, and else drops zeros from the end of the fraction.
-#[cfg(feature = "rust_decimal")]
-impl<const P: u32, const S: u32> TryFrom<Decimal<P, S>> for rust_decimal::Decimal {
-    type Error = ValueError;
-
-    #[inline]
-    fn try_from(value: Decimal<P, S>) -> Result<Self, ValueError> {
-        (0..=S)
-            .rev()
-            .map_while(|scale| Some((rescale(value.0, S.into(), scale).ok()?, scale)))
-            .find_map(|(unscaled, scale)| Self::try_from_i128_with_scale(unscaled, scale).ok())
-            .ok_or_else(|| ValueError::range(value, "rust_decimal::Decimal"))
     }
 }

@@ -54,13 +54,14 @@ mod iso;
 #[cfg(feature = "jiff")]
 mod jiff_types;
 mod moment;
+#[cfg(feature = "rust_decimal")]
+pub(crate) mod rust_decimal_type;
 #[cfg(feature = "serde")]
 mod serde_impls;
 #[cfg(test)]
 mod tests;
 mod time;
 pub(crate) mod unscaled;
-#[allow(dead_code)]
 pub(crate) mod wire;
 
 #[doc(no_inline)]

@@ -162,12 +162,15 @@ impl Shape {
 
     #[cold]
     fn refuse(self, value: &BigDecimal, why: Misfit) -> ValueError {
-        match value.as_bigint_and_scale().0.bits() {
-            ..=512 => {
-                ValueError::new(format_args!("{} does not fit {self}: {why}", to_text(value)))
-            }
-            bits => ValueError::new(format_args!("a {bits}-bit number does not fit {self}: {why}")),
-        }
+        ValueError::new(format_args!("{} does not fit {self}: {why}", excerpt(value)))
+    }
+}
+
+/// `value` for a message, unless it is too long to be worth the work.
+pub(super) fn excerpt(value: &BigDecimal) -> String {
+    match value.as_bigint_and_scale().0.bits() {
+        ..=512 => to_text(value),
+        bits => format!("a {bits}-bit number"),
     }
 }
 

@@ -7,6 +7,8 @@ use bigdecimal::num_bigint::BigInt;
 
 use super::unscaled::Shape;
 use super::{BigDecimal, Uuid, ValueError};
+use crate::Limits;
+use crate::wire::{Decoder, Encoder};
 
 /// The byte that extends the sign of a number that starts with `first`.
 #[inline]
@@ -73,48 +75,25 @@ fn no_digits() -> ValueError {
 
 /// The `big-decimal` in `bytes`, which hold the unscaled integer as `bytes`, then the scale as an
 /// `int`.
-pub(crate) fn read_big_decimal(mut bytes: &[u8]) -> Result<BigDecimal, ValueError> {
-    let mut parts = || {
-        let length = read_int(&mut bytes)?.try_into().ok()?;
-        let unscaled = bytes.split_off(..length)?;
-        Some((unscaled, read_int(&mut bytes)?)).filter(|_| bytes.is_empty())
+pub(crate) fn read_big_decimal(bytes: &[u8]) -> Result<BigDecimal, ValueError> {
+    let mut input = Decoder::new(bytes, &Limits::DEFAULT);
+    let (Ok(unscaled), Ok(scale), Ok(())) = (input.bytes(), input.int(), input.finish()) else {
+        let message = format_args!("a big-decimal must hold its digits, its scale and no more");
+        return Err(ValueError::new(message));
     };
-    let (unscaled, scale) = parts().ok_or_else(|| {
-        ValueError::new(format_args!("a big-decimal must hold its digits, its scale and no more"))
-    })?;
     Ok(BigDecimal::new(read_integer(unscaled)?, scale.into()))
 }
 
 /// The bytes of `value` as a `big-decimal`.
 pub(crate) fn big_decimal_bytes(value: &BigDecimal) -> Result<Vec<u8>, ValueError> {
     let (unscaled, scale) = value.as_bigint_and_scale();
-    let unscaled = unscaled.to_signed_bytes_be();
-    let (Ok(length), Ok(scale)) = (unscaled.len().try_into(), scale.try_into()) else {
-        return Err(ValueError::new(format_args!(
-            "a big-decimal's size and scale must fit an int"
-        )));
-    };
-    let mut bytes = Vec::with_capacity(unscaled.len() + 10);
-    write_int(length, &mut bytes);
-    bytes.extend_from_slice(&unscaled);
-    write_int(scale, &mut bytes);
+    let scale = scale.try_into().map_err(|_| ValueError::range(scale, "a big-decimal's scale"))?;
+    let mut bytes = Vec::new();
+    let mut out = Encoder::new(&mut bytes, &Limits::DEFAULT);
+    out.bytes(&unscaled.to_signed_bytes_be());
+    out.int(scale);
+    out.commit();
     Ok(bytes)
-}
-
-fn read_int(bytes: &mut &[u8]) -> Option<i32> {
-    let last = bytes.iter().take(5).position(|&byte| byte < 0x80)?;
-    let groups = bytes.split_off(..=last)?.iter().rev();
-    let zigzag = u32::try_from(groups.fold(0, |n, byte| n << 7 | u64::from(byte & 0x7f))).ok()?;
-    Some((zigzag >> 1).cast_signed() ^ -(zigzag & 1).cast_signed())
-}
-
-fn write_int(int: i32, out: &mut Vec<u8>) {
-    let mut zigzag = (int << 1 ^ int >> 31).cast_unsigned();
-    while zigzag >= 0x80 {
-        out.push(zigzag as u8 | 0x80);
-        zigzag >>= 7;
-    }
-    out.push(zigzag as u8);
 }
 
 /// Takes only the hyphenated form of RFC 4122, in either case: [`Uuid`] itself parses three more.

@@ -1,3 +1,0 @@
-//! The logical types: their markers, and the Rust types that are written and read as each.
-
-pub(super) mod markers {}
