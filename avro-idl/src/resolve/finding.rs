@@ -1,152 +1,99 @@
-//! What can be wrong where two types meet, and where that is.
+use std::fmt;
 
-use std::collections::VecDeque;
+use super::{Direction, wording};
+use crate::ir::{Span, Table};
+use crate::{Diagnostic, Location};
 
-use super::graph::{Graph, Node, Rule};
-use super::wording::{self, clip};
-use crate::ir::{Field, Kind, Logical, Named, Type};
-
-pub(super) enum Problem<'a> {
-    /// The types are of different kinds, or the reader's union has no branch for the writer's.
-    Types,
-    /// The reader does not answer to the name of this type of the writer's.
-    Names(&'a Named),
-    Sizes(usize, usize),
-    Logicals(Logical, Logical),
-    /// The writer lacks this field of the reader's.
-    NoDefault(&'a Field),
-    TwoSources {
-        sources: [&'a Field; 2],
-        target: &'a Field,
-    },
-    TwoTargets {
-        source: &'a Field,
-        targets: [&'a Field; 2],
-    },
-    Symbols {
-        missing: Vec<&'a str>,
-        are_all: bool,
-    },
-    BytesAsString,
-    PlainAsLogical(Logical),
-    TwoBranches {
-        source: &'a Type,
-        targets: [&'a Type; 2],
-    },
+/// One break or warning of a [`Report`](super::Report). It displays as rustc's diagnostics do.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    facts: Facts,
+    old: Option<Location>,
+    new: Option<Location>,
+    pub(super) diagnostic: Diagnostic,
 }
 
-impl<'a> Problem<'a> {
-    /// Whether the schemas match in spite of it.
-    pub(super) fn is_warning(&self) -> bool {
-        matches!(self, Self::BytesAsString | Self::PlainAsLogical(_) | Self::TwoBranches { .. })
-    }
+#[derive(Clone, Debug)]
+pub(super) struct Facts {
+    pub(super) is_break: bool,
+    pub(super) direction: Direction,
+    pub(super) path: String,
+    pub(super) message: String,
+    pub(super) fix: Option<String>,
+}
 
-    /// Whether it fails every value of its node.
-    pub(super) fn is_blocking(&self) -> bool {
-        !self.is_warning() && !matches!(self, Self::Symbols { are_all: false, .. })
-    }
-
-    /// The reader's field that it is about, if its node is that field's record.
-    fn field(&self) -> Option<&'a Field> {
-        match *self {
-            Self::NoDefault(field)
-            | Self::TwoSources { target: field, .. }
-            | Self::TwoTargets { targets: [_, field], .. } => Some(field),
-            _ => None,
+impl Finding {
+    /// A side with nothing to point to has the default span.
+    pub(super) fn new(facts: Facts, old: (&Table, Span), new: (&Table, Span)) -> Self {
+        let (old_role, new_role) = facts.direction.orient(("writer", "reader"));
+        let title = wording::at_path(&facts.path, &facts.message);
+        let diagnostic = Diagnostic::error(format!("{}: {title}", facts.direction))
+            .label(new.0, new.1, format!("the new schema, as {new_role}"))
+            .label(old.0, old.1, format!("the old schema, as {old_role}"));
+        let diagnostic = facts.fix.iter().fold(diagnostic, Diagnostic::help);
+        Self {
+            old: old.0.location(old.1),
+            new: new.0.location(new.1),
+            diagnostic: if facts.is_break { diagnostic } else { diagnostic.into_warning() },
+            facts,
         }
+    }
+
+    pub(super) fn is_break(&self) -> bool {
+        self.facts.is_break
+    }
+
+    /// Which schema is the reader's.
+    pub fn direction(&self) -> Direction {
+        self.facts.direction
+    }
+
+    /// The way to the value in the reader's names, such as `Order.lines[].sku`. `{}` stands for the
+    /// values of a map. The path is empty for a top-level type with no name.
+    pub fn path(&self) -> &str {
+        &self.facts.path
+    }
+
+    /// What the writer has there, and what the reader has.
+    pub fn message(&self) -> &str {
+        &self.facts.message
+    }
+
+    /// How to change the new schema.
+    pub fn fix(&self) -> Option<&str> {
+        self.facts.fix.as_deref()
+    }
+
+    /// The place in the old schema.
+    pub fn old_location(&self) -> Option<&Location> {
+        self.old.as_ref()
+    }
+
+    /// The place in the new schema. A removed type has none.
+    pub fn new_location(&self) -> Option<&Location> {
+        self.new.as_ref()
+    }
+
+    pub(super) fn to_json(&self) -> serde_json::Value {
+        let place = |location: Option<&Location>| {
+            location.map(
+                |at| serde_json::json!({"column": at.column, "file": at.file, "line": at.line}),
+            )
+        };
+        // In the order of the keys, so that serde_json's features make no difference.
+        serde_json::json!({
+            "direction": self.direction().to_string(),
+            "fix": self.fix(),
+            "message": self.message(),
+            "new": place(self.new_location()),
+            "old": place(self.old_location()),
+            "path": self.path(),
+        })
     }
 }
 
-/// The nodes that can be reached from the roots, nearest first, and a shortest path to each.
-pub(super) struct Walk<'g, 'a> {
-    graph: &'g Graph<'a>,
-    order: Vec<usize>,
-    /// For each node, the last step of its path, if it has one.
-    last_steps: Vec<Option<usize>>,
-    steps: Vec<(Option<usize>, Segment<'a>)>,
-}
-
-#[derive(Clone, Copy)]
-enum Segment<'a> {
-    Text(&'a str),
-    Field(&'a Field),
-}
-
-/// A longer path loses its start, so that a chain of broken records takes linear space.
-const MAX_SEGMENTS: usize = 32;
-
-impl<'g, 'a> Walk<'g, 'a> {
-    /// Enters only the nodes that `follow` accepts.
-    pub(super) fn new(graph: &'g Graph<'a>, follow: impl Fn(&Node<'a>) -> bool) -> Self {
-        let last_steps = vec![None; graph.nodes.len()];
-        let mut walk = Self { graph, order: Vec::new(), last_steps, steps: Vec::new() };
-        let mut seen = vec![false; graph.nodes.len()];
-        let mut queue: VecDeque<_> = graph.roots.iter().map(|&root| (root, None)).collect();
-        while let Some((at, mut last)) = queue.pop_front() {
-            let node = &graph.nodes[at];
-            if !follow(node) || std::mem::replace(&mut seen[at], true) {
-                continue;
-            }
-            if let (None, Kind::Named(id)) = (last, &node.reader.kind) {
-                last = walk.step(None, Segment::Text(graph.sides.reader[*id].name.simple()));
-            }
-            walk.order.push(at);
-            walk.last_steps[at] = last;
-
-            let children = node.children.iter().copied();
-            match &node.rule {
-                Rule::Record { ids: (_, reader), targets, .. } => {
-                    let fields = graph.sides.reader[*reader].fields();
-                    for (child, &target) in children.zip(targets.iter().flatten()) {
-                        queue.push_back((child, walk.step(last, Segment::Field(&fields[target]))));
-                    }
-                }
-                Rule::Items => {
-                    let text = if matches!(node.reader.kind, Kind::Map(_)) { "{}" } else { "[]" };
-                    let last = walk.step(last, Segment::Text(text));
-                    queue.extend(children.map(|child| (child, last)));
-                }
-                _ => queue.extend(children.map(|child| (child, last))),
-            }
-        }
-        walk
-    }
-
-    fn step(&mut self, previous: Option<usize>, segment: Segment<'a>) -> Option<usize> {
-        self.steps.push((previous, segment));
-        Some(self.steps.len() - 1)
-    }
-
-    /// Each problem, with its node.
-    pub(super) fn problems(&self) -> impl Iterator<Item = (usize, &'g Problem<'a>)> {
-        let nodes = &self.graph.nodes;
-        self.order
-            .iter()
-            .flat_map(|&at| nodes[at].problems.iter().map(move |problem| (at, problem)))
-    }
-
-    /// Such as `Order.lines[].sku`, in the reader's names. Empty for an unnamed top level.
-    pub(super) fn path(&self, at: usize, problem: &Problem<'a>) -> String {
-        let steps = std::iter::successors(self.last_steps[at], |&step| self.steps[step].0);
-        let own = problem.field().map(Segment::Field);
-        let mut segments = own.into_iter().chain(steps.map(|step| self.steps[step].1));
-        let kept: Vec<_> = segments.by_ref().take(MAX_SEGMENTS).collect();
-        let mut path = String::from(if segments.next().is_some() { "(...)" } else { "" });
-        for segment in kept.into_iter().rev() {
-            match segment {
-                Segment::Text(text) => path += &clip(text),
-                Segment::Field(field) => path += &format!(".{}", clip(&field.name)),
-            }
-        }
-        path
-    }
-
-    /// The path and the problem, on one line.
-    pub(super) fn line(&self, at: usize, problem: &Problem<'a>) -> String {
-        let message = wording::message(self.graph.sides, &self.graph.nodes[at], problem);
-        match self.path(at, problem) {
-            path if path.is_empty() => message,
-            path => format!("{path}: {message}"),
-        }
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.diagnostic.fmt(f)
     }
 }

@@ -6,8 +6,8 @@
 use std::collections::HashMap;
 use std::ptr;
 
-use super::finding::Problem;
 use super::plan::Number;
+use super::problem::Problem;
 use super::rules::{Branches, Fields, Sides, pair_symbols};
 use crate::ir::{Definition, Kind, NamedId, Type};
 
@@ -99,7 +99,7 @@ impl<'a> Graph<'a> {
                 return known;
             }
             // To use an unrelated type is the fault of each place that does so.
-            if !matches!(self.sides.heads(writer, reader), Err(Problem::Types | Problem::Names(_)))
+            if !matches!(self.sides.heads(writer, reader), Err(Problem::Types | Problem::Names(..)))
             {
                 self.named.insert((written, read), new);
             }

@@ -1,15 +1,39 @@
-//! Schema resolution: plans for reading data of another schema, and compatibility.
+//! Schema resolution: whether data of one schema can be read with another, and how.
+//!
+//! ```
+//! use avro_idl::resolve::{Mode, Report};
+//!
+//! let old = ["record Order { int id; }".parse()?];
+//! let new = "record Order { long id; string note = \"\"; }".parse()?;
+//! assert!(Report::for_schemas(Mode::Backward, &old, &new).is_compatible());
+//!
+//! let report = Report::for_schemas(Mode::Full, &old, &new);
+//! let paths: Vec<_> = report.breaks().map(|found| found.path()).collect();
+//! assert_eq!(paths, ["Order.id"]);
+//! # Ok::<(), avro_idl::Error>(())
+//! ```
 
-// `rules` says what matches what, `graph` applies that to a pair of schemas, and a plan and a
-// report are two views of the graph.
-mod finding;
+// The rules are applied to two schemas once,
 mod graph;
+mod problem;
+mod rules;
+mod walk;
+mod wording;
+
+// and the result is either a plan for reading
 mod incompatible;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod plan;
 mod planner;
-mod rules;
-mod wording;
 
+// or a report on compatibility.
+mod counterparts;
+mod finding;
+mod mode;
+mod report;
+
+pub use finding::Finding;
 pub use incompatible::Incompatible;
+pub use mode::{Direction, Mode};
+pub use report::Report;

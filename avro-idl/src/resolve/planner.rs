@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::Incompatible;
-use super::finding::Walk;
 use super::graph::{Budget, Graph, Node, Rule, TooLarge};
 use super::plan::{Action, FieldStep, Plan, RecordPlan, Step};
 use super::rules::{Fields, Sides, names_match};
-use super::wording::{self, clip, describe};
+use super::walk::Walk;
+use super::wording::{self, describe};
 use crate::Schema;
 use crate::ir::{Definition, Kind, NamedId};
 
@@ -37,8 +37,8 @@ impl Plan {
         let graph = Graph::new(sides, [(writer.root(), reader.root())])?;
 
         if graph.nodes[graph.roots[0]].blocked_by.is_some() {
-            let help = misnamed.filter(|_| renamed.is_none()).map(|(written, _)| {
-                let alias = clip(writer_table[written].name.full());
+            let help = misnamed.filter(|_| renamed.is_none()).map(|(written, read)| {
+                let alias = wording::alias(&writer_table[written].name, &reader_table[read].name);
                 let other_way = match any_root_name {
                     true => "; `any_root_name` does not apply, since no field matches",
                     false => ", or turn on the option `any_root_name`",

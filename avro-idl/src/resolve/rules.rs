@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::mem::discriminant;
 
-use super::finding::Problem;
 use super::plan::Number;
+use super::problem::Problem;
 use crate::ir::{Definition, Field, Kind, Named, NamedId, Table, Type};
 
 /// The named types of the two sides.
@@ -43,7 +43,7 @@ impl<'a> Sides<'a> {
             return Err(Problem::Types);
         }
         if !names_match(written, read) && self.renamed != Some((writer, reader)) {
-            return Err(Problem::Names(written));
+            return Err(Problem::Names(&written.name, &read.name));
         }
         match (&written.definition, &read.definition) {
             (&Definition::Fixed { size: a }, &Definition::Fixed { size: b }) if a != b => {

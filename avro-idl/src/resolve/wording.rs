@@ -1,15 +1,18 @@
 //! Problems and their fixes in words. No text grows with the size of a schema.
 
-use super::finding::Problem;
+use super::Direction::{self, Backward, Forward};
 use super::graph::{MAX_STEPS, Node};
+use super::problem::Problem;
 use super::rules::Sides;
-use crate::ir::{Definition, Kind, Logical, Table, Type};
+use crate::ir::{Definition, Kind, Logical, Name, Table, Type};
+use crate::printable;
 
 /// A name from a schema that may be anyone's: short, and with no control characters.
 pub(super) fn clip(name: &str) -> String {
-    let mut chars = name.chars();
-    let start: String = chars.by_ref().take(200).flat_map(char::escape_debug).collect();
-    if chars.next().is_some() { start + "..." } else { start }
+    match name.char_indices().nth(200) {
+        Some((end, _)) => format!("{}...", printable(&name[..end])),
+        None => printable(name).into_owned(),
+    }
 }
 
 /// The first few of `items`, and how many more there are.
@@ -44,6 +47,10 @@ pub(super) fn describe(table: &Table, ty: &Type) -> String {
     }
 }
 
+pub(super) fn at_path(path: &str, message: &str) -> String {
+    if path.is_empty() { message.to_owned() } else { format!("{path}: {message}") }
+}
+
 /// What each side has.
 pub(super) fn message(sides: Sides<'_>, node: &Node<'_>, problem: &Problem<'_>) -> String {
     let (writer, reader) =
@@ -52,7 +59,7 @@ pub(super) fn message(sides: Sides<'_>, node: &Node<'_>, problem: &Problem<'_>) 
         Problem::Types if matches!(node.reader.kind, Kind::Union(_)) => {
             format!("the writer has {writer}, and the reader's {reader} has no branch for it")
         }
-        Problem::Types | Problem::Names(_) => {
+        Problem::Types | Problem::Names(..) => {
             format!("the writer has {writer}, and the reader has {reader}")
         }
         Problem::Sizes(written, read) => {
@@ -111,4 +118,59 @@ pub(super) fn too_large() -> String {
     format!(
         "the schemas take over {MAX_STEPS} steps to match: too many types or uses of an enum differ"
     )
+}
+
+/// What to do about it. Only the new schema can be edited: backward it reads, forward it writes.
+pub(super) fn fix(problem: &Problem<'_>, direction: Direction) -> Option<String> {
+    Some(match (problem, direction) {
+        (Problem::Types, Backward) => {
+            "keep the old type, alone or in a union, or add a field with a new name and a default"
+                .into()
+        }
+        (Problem::Types, Forward) => {
+            "keep to the old type, and put other values in a field with a new name".into()
+        }
+        (Problem::Names(writer, reader), Backward) => {
+            format!("if the type was renamed, add the alias `{}` to it", alias(writer, reader))
+        }
+        (Problem::Names(..), Forward) => {
+            "keep the old name: an alias helps only the reader that has it".into()
+        }
+        (Problem::Sizes(..) | Problem::Logicals(..), _) => {
+            "keep the old type, and add a field with a new name and a default for the new one"
+                .into()
+        }
+        (Problem::NoDefault(field), Backward) => format!(
+            "add a default to `{}` or, if it was renamed, add its old name as an alias",
+            clip(&field.name)
+        ),
+        (Problem::NoDefault(field), Forward) => {
+            format!("keep `{}` until every reader has a default for it", clip(&field.name))
+        }
+        (Problem::TwoSources { .. } | Problem::TwoTargets { .. }, Backward) => {
+            "remove an alias, so that only one pair of fields matches".into()
+        }
+        (
+            Problem::TwoSources { sources: [_, field], .. }
+            | Problem::TwoTargets { source: field, .. },
+            Forward,
+        ) => {
+            format!("give `{}` a name that the old schema has no alias for", clip(&field.name))
+        }
+        (Problem::Symbols { .. }, Backward) => {
+            "keep every symbol, or add a default to the enum".into()
+        }
+        (Problem::Symbols { .. }, Forward) => {
+            "add no symbol until every reader has a default for the enum".into()
+        }
+        (Problem::BytesAsString | Problem::PlainAsLogical(_) | Problem::TwoBranches { .. }, _) => {
+            return None;
+        }
+    })
+}
+
+/// How `reader` must spell the alias `name`: one with no dot is taken to be in its own namespace.
+pub(super) fn alias(name: &Name, reader: &Name) -> String {
+    let needs_dot = name.namespace().is_empty() && !reader.namespace().is_empty();
+    format!("{}{}", if needs_dot { "." } else { "" }, clip(name.full()))
 }

@@ -1,0 +1,171 @@
+use std::fmt;
+
+use super::counterparts::Counterparts;
+use super::finding::Facts;
+use super::graph::{Graph, TooLarge};
+use super::rules::Sides;
+use super::walk::Walk;
+use super::{Direction, Finding, Mode, wording};
+use crate::ir::{Kind, Span, Table, Type};
+use crate::{Compilation, Diagnostic, Schema};
+
+/// Every way in which a new schema breaks with old ones, by the rules that reading follows.
+///
+/// If there is no break, every datum can be read, except for the values that a warning names.
+/// `Display` and `Debug` give each finding as rustc would print it, and then the verdict.
+#[derive(Clone)]
+#[must_use]
+pub struct Report {
+    mode: Mode,
+    findings: Vec<Finding>,
+}
+
+impl Report {
+    /// Checks `new` against each of `old`.
+    pub fn for_schemas(mode: Mode, old: &[Schema], new: &Schema) -> Self {
+        let mut report = Self { mode, findings: Vec::new() };
+        for old in old {
+            for &direction in mode.directions() {
+                report.compare(direction, (old.table(), new.table()), [(old.root(), new.root())]);
+            }
+        }
+        report
+    }
+
+    /// Checks all types of `new` against those of each of `old`.
+    ///
+    /// An old type is compared with the new one of its full name, or else with those that have that
+    /// name as an alias, or else with added ones of its unqualified name. A top-level type with no
+    /// name is found by the name of its file.
+    ///
+    /// A removed type is judged where it was used. If no other type used it, it is a backward break,
+    /// since nothing reads its data, and a forward warning, since it may have been renamed.
+    pub fn for_folders(mode: Mode, old: &[Compilation], new: &Compilation) -> Self {
+        let mut report = Self { mode, findings: Vec::new() };
+        for old in old {
+            let tables = (&**old.table(), &**new.table());
+            let Counterparts { pairs, removed } = Counterparts::find(old, new);
+            for &direction in mode.directions() {
+                report.compare(direction, tables, pairs.iter().map(|(old, new)| (old, new)));
+            }
+            let direction = mode.directions()[0];
+            report.findings.extend(removed.iter().map(|ty| removal(direction, tables, ty)));
+        }
+        report
+    }
+
+    /// Tables and roots are pairs of old and new.
+    fn compare<'a>(
+        &mut self,
+        direction: Direction,
+        (old, new): (&'a Table, &'a Table),
+        roots: impl IntoIterator<Item = (&'a Type, &'a Type)>,
+    ) {
+        let mut add = |facts, (old_span, new_span)| {
+            self.findings.push(Finding::new(facts, (old, old_span), (new, new_span)));
+        };
+        let (writer, reader) = direction.orient((old, new));
+        let sides = Sides { writer, reader, renamed: None };
+        let graph = match Graph::new(sides, roots.into_iter().map(|pair| direction.orient(pair))) {
+            Ok(graph) => graph,
+            Err(TooLarge) => {
+                let (path, message) = (String::new(), wording::too_large());
+                let facts = Facts { is_break: true, direction, path, message, fix: None };
+                return add(facts, Default::default());
+            }
+        };
+        let walk = Walk::new(&graph, |_| true);
+        for (at, problem) in walk.problems() {
+            let node = &graph.nodes[at];
+            let facts = Facts {
+                is_break: !problem.is_warning(),
+                direction,
+                path: walk.path(at, problem),
+                message: wording::message(sides, node, problem),
+                fix: wording::fix(problem, direction),
+            };
+            add(facts, direction.orient(problem.spans(node, sides)));
+        }
+    }
+
+    /// Whether there is no break. There may be warnings.
+    pub fn is_compatible(&self) -> bool {
+        self.breaks().next().is_none()
+    }
+
+    /// The places where some or all data can't be read.
+    pub fn breaks(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.is_break())
+    }
+
+    /// The places where the schemas match, but a value may still fail or be taken for another
+    /// thing, such as bytes read as a string or a plain type read as a logical one.
+    pub fn warnings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| !finding.is_break())
+    }
+
+    /// One indented JSON object, with the members `breaks`, `compatible`, `mode` and `warnings`.
+    pub fn to_json(&self) -> String {
+        let report = serde_json::json!({
+            "breaks": self.breaks().map(Finding::to_json).collect::<Vec<_>>(),
+            "compatible": self.is_compatible(),
+            "mode": self.mode.to_string(),
+            "warnings": self.warnings().map(Finding::to_json).collect::<Vec<_>>(),
+        });
+        format!("{report:#}")
+    }
+
+    /// The text of `Display`, with ANSI colours.
+    pub fn to_ansi(&self) -> String {
+        self.render(Diagnostic::to_ansi)
+    }
+
+    fn render(&self, render: impl Fn(&Diagnostic) -> String) -> String {
+        let findings = self.breaks().chain(self.warnings());
+        let mut text: String = findings.map(|found| render(&found.diagnostic) + "\n\n").collect();
+        text += if self.is_compatible() { "" } else { "not " };
+        text += &match self.mode {
+            Mode::Full => "fully compatible".to_owned(),
+            mode => format!("{mode} compatible"),
+        };
+        let counts = [(self.breaks().count(), "break"), (self.warnings().count(), "warning")];
+        let mut separator = ":";
+        for (count, noun) in counts.into_iter().filter(|&(count, _)| count > 0) {
+            text += &format!("{separator} {count} {noun}{}", if count == 1 { "" } else { "s" });
+            separator = ",";
+        }
+        text
+    }
+}
+
+fn removal(direction: Direction, (old, new): (&Table, &Table), ty: &Type) -> Finding {
+    let name = if let Kind::Named(id) = ty.kind { Some(&old[id].name) } else { None };
+    let path = name.map(|name| wording::clip(name.simple())).unwrap_or_default();
+    let fix = match (direction, name) {
+        (Direction::Backward, Some(name)) => format!(
+            "if it was renamed, add the alias `{}`; to retire it, remove it from the old schemas too",
+            wording::clip(name.full())
+        ),
+        (Direction::Backward, None) => {
+            "keep its file, or remove it from the old schemas too".into()
+        }
+        (Direction::Forward, _) => "if it was renamed, keep the old name".into(),
+    };
+    let message =
+        format!("the new schemas have nothing that stands for {}", wording::describe(old, ty));
+    let is_break = direction == Direction::Backward;
+    let facts = Facts { is_break, direction, path, message, fix: Some(fix) };
+    Finding::new(facts, (old, ty.span), (new, Span::default()))
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(Diagnostic::to_string))
+    }
+}
+
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
