@@ -1,5 +1,6 @@
 //! The `avroc` binary, run as a user would.
 
+mod compat;
 mod schemas;
 
 use std::io::{Seek, Write};

@@ -82,7 +82,7 @@ impl Report {
                 direction,
                 path: walk.path(at, problem),
                 message: wording::message(sides, node, problem),
-                fix: wording::fix(problem, direction),
+                fix: wording::fix(sides, node, problem, direction),
             };
             add(facts, direction.orient(problem.spans(node, sides)));
         }

@@ -95,7 +95,7 @@ pub(super) fn message(sides: Sides<'_>, node: &Node<'_>, problem: &Problem<'_>) 
                 Logical::Decimal { .. } | Logical::BigDecimal | Logical::Uuid => {
                     "fails for a value that is not one"
                 }
-                _ => "gives it a meaning that it was not written with",
+                _ => "is right only if that is what its values mean",
             }
         ),
         Problem::TwoBranches { source, targets } => {
@@ -121,8 +121,24 @@ pub(super) fn too_large() -> String {
 }
 
 /// What to do about it. Only the new schema can be edited: backward it reads, forward it writes.
-pub(super) fn fix(problem: &Problem<'_>, direction: Direction) -> Option<String> {
+pub(super) fn fix(
+    sides: Sides<'_>,
+    node: &Node<'_>,
+    problem: &Problem<'_>,
+    direction: Direction,
+) -> Option<String> {
+    let lacks_branch = matches!(node.reader.kind, Kind::Union(_));
     Some(match (problem, direction) {
+        (Problem::Types, Backward) if lacks_branch => match node.writer.kind {
+            Kind::Named(id) => format!(
+                "add a branch for it or, if it was renamed, add the alias `{}` to its branch",
+                clip(sides.writer[id].name.full())
+            ),
+            _ => "add a branch for it".into(),
+        },
+        (Problem::Types, Backward) if matches!(node.writer.kind, Kind::Null) => {
+            "keep the type nullable".into()
+        }
         (Problem::Types, Backward) => {
             "keep the old type, alone or in a union, or add a field with a new name and a default"
                 .into()

@@ -64,6 +64,13 @@ fn a_break_says_how_to_fix_the_new_schema() {
         (Mode::Forward, "record R { int a; }", "record R {}", "keep `a` until"),
         (Mode::Backward, "record A {}", "record B {}", "add the alias `A`"),
         (Mode::Backward, "record A {}", "namespace n; record B {}", "add the alias `.A`"),
+        (
+            Mode::Backward,
+            "record A {}",
+            "schema B?; record B {}",
+            "add the alias `A` to its branch",
+        ),
+        (Mode::Backward, "schema int?;", "schema int;", "keep the type nullable"),
         (Mode::Backward, "enum E { A, B }", "enum E { A }", "add a default to the enum"),
     ] {
         let report = report(mode, old, new);
@@ -81,7 +88,7 @@ fn what_depends_on_the_value_is_a_warning() {
     for (old, new, message) in [
         ("schema array<bytes>;", "schema array<string>;", "UTF-8"),
         ("schema union { null, string };", "schema union { null, uuid };", "is read as `uuid`"),
-        ("schema int;", "schema timestamp_ms;", "a meaning"),
+        ("schema int;", "schema timestamp_ms;", "what its values mean"),
         ("enum E { A }", twins, "read as enum `p.E`, though it also matches enum `q.E`"),
     ] {
         let report = report(Mode::Backward, old, new);
