@@ -12,8 +12,6 @@ use crate::Schema;
 use crate::ir::{Definition, Kind, NamedId};
 
 const MAX_REASONS: usize = 100;
-/// About how many steps would fit in the memory of one message.
-const MESSAGE_COST: usize = 4;
 
 impl Plan {
     /// Fails if no datum could ever be read. What only some data holds fails when it arrives.
@@ -128,13 +126,18 @@ impl Planner<'_, '_> {
                 None => step,
             });
         };
-        self.budget.spend(MESSAGE_COST)?;
         let problem = nodes[cause].problems.iter().find(|problem| problem.is_blocking());
         let reason = wording::message(*sides, &nodes[cause], problem.expect("it blocks its node"));
-        Ok(Step::Fail(match cause == at {
+        let reason = match cause == at {
             true => reason,
             false => format!("in {}, {reason}", describe(sides.writer, nodes[at].writer)),
-        }))
+        };
+        self.paid(reason).map(Step::Fail)
+    }
+
+    /// A message counts for as many steps as would fit in its memory.
+    fn paid(&mut self, message: String) -> Result<String, TooLarge> {
+        self.budget.spend(message.len() / size_of::<Step>()).map(|()| message)
     }
 
     fn symbols(&mut self, node: &Node<'_>, targets: &[Option<usize>]) -> Result<Step, TooLarge> {
@@ -144,9 +147,10 @@ impl Planner<'_, '_> {
             unreachable!("only an enum has symbols")
         };
         let reader = describe(sides.reader, node.reader);
-        let entries = symbols.iter().zip(targets).map(|(symbol, target)| {
-            self.budget.spend(if target.is_some() { 1 } else { MESSAGE_COST })?;
-            Ok(target.ok_or_else(|| wording::missing_symbols(&[symbol], &reader)))
+        self.budget.spend(symbols.len())?;
+        let entries = symbols.iter().zip(targets).map(|(symbol, target)| match *target {
+            Some(index) => Ok(Ok(index)),
+            None => self.paid(wording::missing_symbols(&[symbol], &reader)).map(Err),
         });
         entries.collect::<Result<_, _>>().map(Step::Symbols)
     }

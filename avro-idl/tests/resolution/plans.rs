@@ -173,6 +173,16 @@ fn a_long_chain_of_records_takes_no_stack_and_linear_work() {
 }
 
 #[test]
+fn the_deepest_unnamed_type_fits_a_small_stack() {
+    let nest = |bottom| {
+        let wrap = |inner, _| format!("['null',{{'type':'array','items':{inner}}}]");
+        (0..128).fold(String::from(bottom), wrap)
+    };
+    let steps = outline(&plan(&nest("'int'"), &nest("'long'")).unwrap().root);
+    assert_eq!(steps.matches("Items").count(), 128);
+}
+
+#[test]
 fn a_plan_that_would_dwarf_its_schemas_is_refused() {
     let symbols = (0..2000).map(|n| format!("'S{n}'")).collect::<Vec<_>>().join(",");
     let writer = format!("[{}{}]", enumeration("E", &symbols), ",'E'".repeat(2000));
