@@ -113,21 +113,27 @@ impl Table {
     }
 }
 
+/// How many errors, and how many warnings, a compilation keeps.
+const KEPT: usize = 10_000;
+
 /// The diagnostics of one compilation.
 #[derive(Default)]
 pub(crate) struct Report {
     lenient: bool,
-    diagnostics: Vec<Diagnostic>,
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Report {
     pub(crate) fn new(lenient: bool) -> Self {
-        Self { lenient, diagnostics: Vec::new() }
+        Self { lenient, ..Self::default() }
     }
 
     /// A fault that leaves the schema without a meaning.
     pub(crate) fn error(&mut self, diagnostic: Diagnostic) {
-        self.diagnostics.push(diagnostic);
+        if self.errors.len() < KEPT {
+            self.errors.push(diagnostic);
+        }
     }
 
     /// A fault that Java refuses, although data of the schema can still be decoded.
@@ -137,13 +143,17 @@ impl Report {
 
     /// A fault that Java lets pass.
     pub(crate) fn warn(&mut self, diagnostic: Diagnostic) {
-        self.diagnostics.push(diagnostic.into_warning());
+        if self.warnings.len() < KEPT {
+            self.warnings.push(diagnostic.into_warning());
+        }
     }
 
     /// Errors, then warnings, each in the order of the text.
     pub(crate) fn into_sorted(mut self) -> Vec<Diagnostic> {
-        self.diagnostics
-            .sort_by(|a, b| (b.is_error, a.location()).cmp(&(a.is_error, b.location())));
-        self.diagnostics
+        for list in [&mut self.errors, &mut self.warnings] {
+            list.sort_by(|a, b| a.location().cmp(&b.location()));
+        }
+        self.errors.append(&mut self.warnings);
+        self.errors
     }
 }

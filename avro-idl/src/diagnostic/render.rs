@@ -1,6 +1,6 @@
 //! Diagnostics as text, in the style of rustc.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::text::is_unprintable;
 use super::{Diagnostic, printable};
@@ -41,6 +41,11 @@ impl Excerpt {
         }
         Self { location, line, marked, is_clipped, label: printable(label).into_owned() }
     }
+
+    fn shares_line_with(&self, other: &Self) -> bool {
+        let (a, b) = (&self.location, &other.location);
+        (&a.file, a.line, &self.line) == (&b.file, b.line, &other.line) && !self.is_clipped
+    }
 }
 
 /// `text` up to the end of its first line, or as much of that as is kept.
@@ -57,21 +62,34 @@ fn visible(text: &str) -> impl Iterator<Item = char> {
 pub(super) fn render(diagnostic: &Diagnostic, renderer: Renderer) -> String {
     let level = if diagnostic.is_error { Level::ERROR } else { Level::WARNING };
     let mut group = Group::with_title(level.primary_title(&diagnostic.message));
-    for (index, excerpt) in diagnostic.excerpts.iter().enumerate() {
-        let Location { file, line, column } = &excerpt.location;
-        let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
-        let label = Some(excerpt.label.as_str()).filter(|label| !label.is_empty());
-        let snippet = Snippet::source(&excerpt.line)
-            .line_start(*line)
-            .annotation(kind.span(excerpt.marked.clone()).label(label));
-        group = if excerpt.is_clipped {
-            // The renderer would count the column from the start of the excerpt.
-            let origin = Origin::path(printable(file)).line(*line).char_column(*column);
-            group.element(origin).element(snippet)
-        } else {
-            group.element(snippet.path(printable(file)))
-        };
+    let mut kind = AnnotationKind::Primary;
+    for excerpts in diagnostic.excerpts.chunk_by(Excerpt::shares_line_with) {
+        let Excerpt { location, line, .. } = &excerpts[0];
+        let mut snippet =
+            Snippet::source(line).line_start(location.line).path(printable(&location.file));
+        for Excerpt { marked, label, .. } in excerpts {
+            let label = Some(label.as_str()).filter(|label| !label.is_empty());
+            snippet = snippet.annotation(kind.span(marked.clone()).label(label));
+            kind = AnnotationKind::Context;
+        }
+        group = group.element(snippet);
     }
     let helps = diagnostic.helps.iter().map(|help| Level::HELP.message(help));
-    renderer.render(&[group.elements(helps)])
+    with_true_columns(&renderer.render(&[group.elements(helps)]), &diagnostic.excerpts)
+}
+
+/// The renderer counts a column from the start of the excerpt, which may not be that of the line.
+fn with_true_columns(mut rendered: &str, excerpts: &[Excerpt]) -> String {
+    let mut out = String::new();
+    for Excerpt { location, line, marked, .. } in
+        excerpts.iter().filter(|excerpt| excerpt.is_clipped)
+    {
+        let counted =
+            Location { column: line[..marked.start].chars().count() + 1, ..location.clone() };
+        if let Some((before, after)) = rendered.split_once(&counted.to_string()) {
+            out.extend([before, &location.to_string()]);
+            rendered = after;
+        }
+    }
+    out + rendered
 }

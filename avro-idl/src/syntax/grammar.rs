@@ -143,6 +143,12 @@ impl Reader<'_> {
                 None => error,
             },
             "'" | "“" | "”" => error.help("strings take plain double quotes"),
+            "{" if rules.contains(&Rule::semicolon) => error.help(
+                "in IDL, a record or an enum is declared outside other records, and used by name",
+            ),
+            "{" if rules == [Rule::open_paren] => error.help(
+                "this is read as a message; a type's declaration starts with `record`, `error` or `enum`",
+            ),
             "#" => error.help("a comment starts with `//`"),
             ";" if wants_declaration => error.help("remove the `;`"),
             "namespace" | "schema" if wants_declaration => error.help(
