@@ -101,7 +101,10 @@ impl Planner<'_, '_> {
             Rule::Promote(number) => Step::Promote(*number),
             Rule::Items => Step::Items {
                 step: Box::new(self.step(node.children[0])?),
-                are_empty: matches!(&node.writer.kind, Kind::Array(items) if sides.writer.is_empty(items)),
+                are_empty: match &node.writer.kind {
+                    Kind::Array(items) => sides.writer.is_empty(items),
+                    _ => false,
+                },
             },
             Rule::Branch(index) => Step::Branch(*index, Box::new(self.step(node.children[0])?)),
             Rule::WriterUnion(targets) => {

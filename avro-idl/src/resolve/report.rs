@@ -38,8 +38,8 @@ impl Report {
     /// name as an alias, or else with added ones of its unqualified name. A top-level type with no
     /// name is found by the name of its file.
     ///
-    /// A removed type is judged where it was used. If no other type used it, it is a backward break,
-    /// since nothing reads its data, and a forward warning, since it may have been renamed.
+    /// A removed type is judged where it was used. If no other type used it, it is a backward
+    /// break, since nothing reads its data, and a forward warning, since it may have a new name.
     pub fn for_folders(mode: Mode, old: &[Compilation], new: &Compilation) -> Self {
         let mut report = Self { mode, findings: Vec::new() };
         for old in old {
@@ -143,7 +143,7 @@ fn removal(direction: Direction, (old, new): (&Table, &Table), ty: &Type) -> Fin
     let path = name.map(|name| wording::clip(name.simple())).unwrap_or_default();
     let fix = match (direction, name) {
         (Direction::Backward, Some(name)) => format!(
-            "if it was renamed, add the alias `{}`; to retire it, remove it from the old schemas too",
+            "if it was renamed, add the alias `{}`; to retire it, remove the old one too",
             wording::clip(name.full())
         ),
         (Direction::Backward, None) => {

@@ -43,14 +43,15 @@ pub(super) trait Temporal: Sized {
     fn from_moment(moment: Moment) -> Option<Self>;
 }
 
-/// Implements `From` for each `total` pair of [`Temporal`] types, and `TryFrom` for a `partial` one.
+/// Implements `From` for a `total` pair of [`Temporal`] types, and `TryFrom` for a `partial` one.
 macro_rules! conversions {
     ($($kind:ident $from:ty => $to:ty;)*) => { $(conversions!(@$kind $from => $to);)* };
     (@total $from:ty => $to:ty) => {
         impl From<$from> for $to {
             #[inline]
             fn from(value: $from) -> Self {
-                value.to_moment().and_then(Self::from_moment).expect("the target has the wider range")
+                let converted = value.to_moment().and_then(Self::from_moment);
+                converted.expect("the target has the wider range")
             }
         }
     };

@@ -37,7 +37,8 @@ macro_rules! count {
             type Err = ValueError;
 
             fn from_str(text: &str) -> Result<Self, ValueError> {
-                Layout::$layout.parse(text, $digits).map_err(|why| ValueError::text(text, $avro, why))
+                let parsed = Layout::$layout.parse(text, $digits);
+                parsed.map_err(|why| ValueError::text(text, $avro, why))
             }
         }
     };
