@@ -1,1 +1,55 @@
-//! Object container files.
+//! Object container files: a header with the schema, and then blocks of records.
+//!
+//! ```
+//! use avro_runtime::file::{Reader, Writer};
+//!
+//! let mut writer = Writer::<String, _>::new(Vec::new())?;
+//! writer.write("one")?;
+//! writer.write("two")?;
+//! let file = writer.finish()?;
+//!
+//! let words: Vec<_> = Reader::<String, _>::new(&file[..])?.collect::<Result<_, _>>()?;
+//! assert_eq!(words, ["one", "two"]);
+//! # Ok::<(), avro_runtime::Error>(())
+//! ```
+//!
+//! [`Writer`] and [`Reader`] serve Rust types. [`RawWriter`] and [`RawReader`] serve a schema that
+//! is known only at run time.
+
+// The format, and the state of reading and writing it. None of this does I/O.
+mod block;
+mod buffer;
+mod codec;
+mod cursor;
+mod deframer;
+mod frame;
+mod framer;
+mod header;
+mod opening;
+mod options;
+mod records;
+mod same_data;
+mod window;
+
+// The shells around it.
+#[cfg(feature = "tokio")]
+mod asynchronous;
+#[cfg(feature = "rayon")]
+mod parallel;
+mod raw_reader;
+mod raw_writer;
+mod reader;
+mod writer;
+
+#[cfg(feature = "tokio")]
+pub use asynchronous::{AsyncReader, AsyncWriter};
+pub use block::{CompressedBlock, RawBlock};
+pub use codec::Codec;
+pub(crate) use cursor::Cursor;
+pub use header::Header;
+pub use options::{ReadOptions, WriteOptions};
+pub use raw_reader::RawReader;
+pub use raw_writer::RawWriter;
+pub use reader::Reader;
+pub use records::{Block, Records};
+pub use writer::Writer;

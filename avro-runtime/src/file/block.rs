@@ -1,0 +1,140 @@
+//! A file's blocks as bytes, before and after they are decompressed.
+
+use std::{fmt, iter};
+
+use bytes::Bytes;
+
+use super::buffer::Buffer;
+use super::codec::Decompress;
+use super::cursor::Cursor;
+use super::{Codec, Header};
+use crate::error::Limit;
+use crate::{Error, ErrorKind, Limits, Result};
+
+/// Which block of its file a block is.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Origin {
+    pub(super) number: u64,
+    pub(super) offset: u64,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "block {} at offset {}", self.number, self.offset)
+    }
+}
+
+/// A block as it is stored. Only its framing has been checked.
+#[derive(Clone, Debug)]
+pub struct CompressedBlock {
+    pub(super) header: Header,
+    pub(super) limits: Limits,
+    pub(super) origin: Origin,
+    pub(super) count: u64,
+    pub(super) data: Bytes,
+}
+
+impl CompressedBlock {
+    /// As [`RawBlock::number`].
+    pub fn number(&self) -> u64 {
+        self.origin.number
+    }
+
+    /// As [`RawBlock::offset`].
+    pub fn offset(&self) -> u64 {
+        self.origin.offset
+    }
+
+    /// How many records the block claims to hold.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// What the codec made of the records, with snappy's checksum.
+    pub fn bytes(&self) -> &Bytes {
+        &self.data
+    }
+
+    /// Decompresses this one block. A reader does it faster for many, as it keeps its buffers.
+    pub fn decompress(&self) -> Result<RawBlock> {
+        Unpacker::new(self.header.codec()?)?.unpack(self.clone())
+    }
+}
+
+/// A decompressed block: some datums of the file's schema, one after another. Cheap to clone.
+///
+/// Once a block is dropped, its reader uses the memory again.
+#[derive(Clone, Debug)]
+pub struct RawBlock(pub(super) CompressedBlock);
+
+impl RawBlock {
+    /// Counted from 1, at the start of the file or of the range that is being read.
+    pub fn number(&self) -> u64 {
+        self.0.origin.number
+    }
+
+    /// Where in the file the block starts, which is just after a sync marker.
+    pub fn offset(&self) -> u64 {
+        self.0.origin.offset
+    }
+
+    /// How many records the block holds.
+    pub fn count(&self) -> u64 {
+        self.0.count
+    }
+
+    /// The encoded records.
+    pub fn bytes(&self) -> &Bytes {
+        &self.0.data
+    }
+
+    /// The bytes of each record, which are checked only as far as it takes to find their end.
+    ///
+    /// Bytes left over after the last record are an error, and after an error the iterator ends.
+    pub fn datums(&self) -> impl Iterator<Item = Result<&[u8]>> {
+        let mut cursor = Cursor::new(self);
+        iter::from_fn(move || cursor.next_datum(self))
+    }
+
+    /// Bounds the count, so that it can be trusted as far as the bytes can.
+    fn check_count(&self) -> Result<()> {
+        let (count, len) = (self.count(), self.bytes().len() as u64);
+        if self.0.header.has_empty_datums() {
+            if count > self.0.limits.empty_items as u64 {
+                return Err(Error::limit(Limit::EmptyItems));
+            }
+        } else if count > len {
+            let why = format_args!("{len} bytes can't hold the {count} records that it claims");
+            return Err(Error::new(ErrorKind::Malformed, why));
+        }
+        if count == 0 && len > 0 {
+            let why = format_args!("{len} bytes left over in a block of no records");
+            return Err(Error::new(ErrorKind::Malformed, why));
+        }
+        Ok(())
+    }
+}
+
+/// Decompresses the blocks of one file, with one buffer.
+pub(super) struct Unpacker {
+    codec: Option<Box<dyn Decompress>>,
+    buffer: Buffer,
+}
+
+impl Unpacker {
+    pub(super) fn new(codec: Codec) -> Result<Self> {
+        Ok(Self { codec: codec.decompressor()?, buffer: Buffer::default() })
+    }
+
+    pub(super) fn unpack(&mut self, mut block: CompressedBlock) -> Result<RawBlock> {
+        let (limits, origin) = (block.limits, block.origin);
+        let blame = |error: Error| error.under(&limits).context(origin);
+        if let Some(codec) = &mut self.codec {
+            let len = codec.decompress(&block.data, &mut self.buffer, limits.block_size);
+            block.data = self.buffer.lend(0..len.map_err(blame)?);
+        }
+        let block = RawBlock(block);
+        block.check_count().map_err(blame)?;
+        Ok(block)
+    }
+}

@@ -1,0 +1,161 @@
+//! Reads the records of a block, one after another.
+
+use super::RawBlock;
+use crate::wire::{Decoder, Parts};
+use crate::{Error, ErrorKind, Result, datum};
+
+/// A place between two records of a block.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cursor {
+    /// How many of the block's bytes are not yet read.
+    bytes: usize,
+    records: u64,
+    /// What is left of the budget that the block's records share.
+    empty_items: usize,
+}
+
+impl Cursor {
+    pub(crate) fn new(block: &RawBlock) -> Self {
+        let (records, mut empty_items) = (block.count(), block.0.limits.empty_items);
+        if block.0.header.has_empty_datums() {
+            empty_items -= records as usize;
+        }
+        Self { bytes: block.bytes().len(), records, empty_items }
+    }
+
+    /// How many records are left.
+    #[inline(always)]
+    pub(super) fn records(&self) -> u64 {
+        self.records
+    }
+
+    /// How many bytes are left.
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// What `read` makes of the next record, whose type is called `name`. After the last one comes
+    /// an error if bytes are left over, and after an error comes nothing.
+    #[inline(always)]
+    pub(crate) fn next<'de, T>(
+        &mut self,
+        block: &'de RawBlock,
+        name: &str,
+        read: impl FnOnce(&mut Decoder<'de, '_>) -> Result<T>,
+    ) -> Option<Result<T>> {
+        self.next_sharing(block, None, name, read)
+    }
+
+    /// As [`Self::next`]. `parts` has the block's bytes, for `Bytes` fields to point into.
+    #[inline(always)]
+    pub(super) fn next_sharing<'de, T>(
+        &mut self,
+        block: &'de RawBlock,
+        parts: Option<&Parts<'de, '_>>,
+        name: &str,
+        read: impl FnOnce(&mut Decoder<'de, '_>) -> Result<T>,
+    ) -> Option<Result<T>> {
+        if self.records == 0 {
+            return self.finish(block).err().map(Err);
+        }
+        let mut input = Decoder::new(self.unread(block), &block.0.limits);
+        if let Some(parts) = parts {
+            input = input.with_parts(parts);
+        }
+        *input.empty_items() = self.empty_items;
+        match read(&mut input) {
+            Ok(value) => {
+                (self.bytes, self.empty_items) = (input.rest().len(), *input.empty_items());
+                self.records -= 1;
+                Some(Ok(value))
+            }
+            Err(error) => Some(Err(std::mem::take(self).blame(error, block, name))),
+        }
+    }
+
+    /// The bytes of the next record.
+    pub(super) fn next_datum<'de>(&mut self, block: &'de RawBlock) -> Option<Result<&'de [u8]>> {
+        let schema = block.0.header.schema();
+        self.next(block, "", |input| {
+            let before = input.rest();
+            input.skip(schema.table(), schema.root())?;
+            Ok(&before[..before.len() - input.rest().len()])
+        })
+    }
+
+    /// After the last record: fails once if bytes are left over.
+    #[inline(always)]
+    pub(super) fn finish(&mut self, block: &RawBlock) -> Result<()> {
+        match std::mem::take(&mut self.bytes) {
+            0 => Ok(()),
+            bytes => Err(leftover(bytes, block)),
+        }
+    }
+
+    /// The records that are left, as a block.
+    pub(super) fn rest(&self, mut block: RawBlock) -> RawBlock {
+        block.0.data = block.bytes().slice_ref(self.unread(&block));
+        block.0.count = self.records;
+        block
+    }
+
+    #[inline(always)]
+    fn unread<'de>(&self, block: &'de RawBlock) -> &'de [u8] {
+        &block.0.data[block.0.data.len() - self.bytes..]
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn blame(self, error: Error, block: &RawBlock, name: &str) -> Error {
+        let record = block.count() - self.records + 1;
+        datum::complete(error, name, self.bytes, &block.0.limits)
+            .context(format_args!("{}, record {record}", block.0.origin))
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn leftover(bytes: usize, block: &RawBlock) -> Error {
+    let unit = if bytes == 1 { "byte" } else { "bytes" };
+    let why = format_args!("{bytes} {unit} left over after the last record");
+    Error::new(ErrorKind::Malformed, why).context(block.0.origin)
+}
+
+/// The block that a reader of records is in, if any, and its place there.
+#[derive(Default)]
+pub(super) struct Current {
+    block: Option<RawBlock>,
+    cursor: Cursor,
+}
+
+impl Current {
+    #[inline(always)]
+    pub(super) fn has_record(&self) -> bool {
+        self.cursor.records > 0
+    }
+
+    /// As [`Cursor::next`].
+    #[inline(always)]
+    pub(super) fn next<'de, T>(
+        &'de mut self,
+        name: &str,
+        read: impl FnOnce(&mut Decoder<'de, '_>) -> Result<T>,
+    ) -> Option<Result<T>> {
+        self.cursor.next(self.block.as_ref()?, name, read)
+    }
+
+    /// Lets go of a block that has no more records, so that its memory can take the next.
+    pub(super) fn leave(&mut self) -> Result<()> {
+        self.block.take().map_or(Ok(()), |block| self.cursor.finish(&block))
+    }
+
+    pub(super) fn enter(&mut self, block: RawBlock) {
+        *self = Self { cursor: Cursor::new(&block), block: Some(block) };
+    }
+
+    /// What is left of the block, unless that is nothing.
+    pub(super) fn into_rest(self) -> Option<RawBlock> {
+        let Self { block, cursor } = self;
+        block.filter(|_| cursor.records() > 0 || cursor.bytes() > 0).map(|block| cursor.rest(block))
+    }
+}

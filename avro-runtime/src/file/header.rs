@@ -1,0 +1,143 @@
+//! The start of a file: four magic bytes, a map of metadata, and the sync marker.
+
+use std::sync::Arc;
+use std::{fmt, iter};
+
+use super::Codec;
+use crate::error::Limit;
+use crate::wire::{Decoder, Encoder};
+use crate::{Error, ErrorKind, Limits, Result, Schema};
+
+pub(super) const MAGIC: [u8; 4] = *b"Obj\x01";
+pub(super) const SYNC_LEN: usize = 16;
+pub(super) const SCHEMA_KEY: &str = "avro.schema";
+pub(super) const CODEC_KEY: &str = "avro.codec";
+
+/// What a file says about itself: its schema, its codec and its metadata. Cheap to clone.
+#[derive(Clone)]
+pub struct Header(Arc<Contents>);
+
+struct Contents {
+    metadata: Metadata,
+    sync: [u8; SYNC_LEN],
+    schema: Schema,
+}
+
+/// The entries of the map, still encoded, so that many small ones take no more memory than bytes.
+#[derive(Default)]
+pub(super) struct Metadata {
+    entries: Vec<u8>,
+    count: usize,
+}
+
+impl Metadata {
+    pub(super) fn push(&mut self, key: &str, value: &[u8]) {
+        let mut out = Encoder::new(&mut self.entries, &Limits::DEFAULT);
+        out.bytes(key.as_bytes());
+        out.bytes(value);
+        out.commit();
+        self.count += 1;
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let mut rest = &self.entries[..];
+        iter::from_fn(move || {
+            let mut input = Decoder::new(rest, &Limits::DEFAULT);
+            let entry = (!rest.is_empty()).then(|| input.str().ok().zip(input.bytes().ok()))??;
+            rest = input.rest();
+            Some(entry)
+        })
+    }
+
+    /// Of several entries with one key the last counts, as in any Avro map.
+    fn get(&self, key: &str) -> Option<&[u8]> {
+        self.iter().filter(|entry| entry.0 == key).last().map(|entry| entry.1)
+    }
+}
+
+impl Header {
+    /// The header of a new file, whose `metadata` has `schema` in it.
+    pub(super) fn new(metadata: Metadata, schema: Schema) -> Self {
+        Self(Arc::new(Contents { metadata, sync: uuid::Uuid::new_v4().into_bytes(), schema }))
+    }
+
+    /// The header that was read from a file.
+    pub(super) fn parse(metadata: Metadata, sync: [u8; SYNC_LEN], limits: &Limits) -> Result<Self> {
+        let Some(text) = metadata.get(SCHEMA_KEY) else {
+            return Err(Error::new(ErrorKind::Malformed, "it has no `avro.schema`"));
+        };
+        // As in Java, a doc in another encoding doesn't lock anyone out of the data.
+        let schema = Schema::parse_lenient(&String::from_utf8_lossy(text), limits)
+            .map_err(|why| Error::new(ErrorKind::Schema, why))?;
+        Ok(Self(Arc::new(Contents { metadata, sync, schema })))
+    }
+
+    /// The header's bytes, unless a reader with these limits would refuse them.
+    pub(super) fn encode(&self, limits: &Limits) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut out = Encoder::new(&mut bytes, limits);
+        out.raw(&MAGIC);
+        out.index(self.0.metadata.count);
+        out.raw(&self.0.metadata.entries);
+        out.index(0);
+        out.raw(&self.0.sync);
+        out.commit();
+        if bytes.len() > limits.schema_size {
+            return Err(Error::limit(Limit::SchemaSize).under(limits));
+        }
+        Ok(bytes)
+    }
+
+    /// The schema that the file was written with.
+    pub fn schema(&self) -> &Schema {
+        &self.0.schema
+    }
+
+    /// The codec of the file's blocks.
+    ///
+    /// # Errors
+    /// If the header names one that is not in the specification.
+    pub fn codec(&self) -> Result<Codec> {
+        self.get(CODEC_KEY).map_or(Ok(Codec::Null), |name| String::from_utf8_lossy(name).parse())
+    }
+
+    /// The metadata under `key`.
+    pub fn get(&self, key: &str) -> Option<&[u8]> {
+        self.0.metadata.get(key)
+    }
+
+    /// All metadata in the file's order, `avro.schema` and `avro.codec` too.
+    pub fn metadata(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.0.metadata.iter()
+    }
+
+    /// The random bytes that end the header and each block.
+    pub fn sync_marker(&self) -> &[u8; 16] {
+        &self.0.sync
+    }
+
+    pub(super) fn user_metadata(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.metadata().filter(|(key, _)| !is_reserved(key))
+    }
+
+    /// Whether a datum of the file takes no bytes.
+    pub(super) fn has_empty_datums(&self) -> bool {
+        self.0.schema.table().is_empty(self.0.schema.root())
+    }
+
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// Whether the specification keeps `key` for itself.
+pub(super) fn is_reserved(key: &str) -> bool {
+    key.starts_with("avro.")
+}
+
+impl fmt::Debug for Header {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let entries = self.metadata().map(|(key, value)| (key, String::from_utf8_lossy(value)));
+        f.debug_map().entries(entries).finish()
+    }
+}

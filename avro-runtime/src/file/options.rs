@@ -1,0 +1,111 @@
+//! The settings of readers and writers.
+
+use super::Codec;
+use crate::{Limits, ResolveOptions};
+
+/// How a [`Reader`](super::Reader) reads.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct ReadOptions {
+    pub(super) any_root_name: bool,
+    pub(super) limits: Limits,
+}
+
+impl ReadOptions {
+    /// Any name for the top-level record, and the default limits.
+    pub fn new() -> Self {
+        Self { any_root_name: true, limits: Limits::DEFAULT }
+    }
+
+    /// Whether the file's top-level record may have another name than the reader's, or none. On at
+    /// first, as in Java.
+    pub fn any_root_name(self, any_root_name: bool) -> Self {
+        Self { any_root_name, ..self }
+    }
+
+    /// The limits for the header, for each block and for each record.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    pub(super) fn resolving(self) -> ResolveOptions {
+        ResolveOptions::new().any_root_name(self.any_root_name).limits(self.limits)
+    }
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// How a [`Writer`](super::Writer) writes.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct WriteOptions {
+    pub(super) codec: Option<Codec>,
+    pub(super) level: Option<i32>,
+    pub(super) block_size: usize,
+    pub(super) metadata: Vec<(String, Vec<u8>)>,
+    pub(super) limits: Limits,
+    #[cfg(feature = "rayon")]
+    pub(super) parallel: bool,
+}
+
+impl WriteOptions {
+    /// The null codec, blocks of 64 KiB, no metadata and the default limits.
+    pub fn new() -> Self {
+        Self {
+            codec: None,
+            level: None,
+            block_size: 64 << 10,
+            metadata: Vec::new(),
+            limits: Limits::DEFAULT,
+            #[cfg(feature = "rayon")]
+            parallel: false,
+        }
+    }
+
+    /// How blocks are compressed. A file that is appended to keeps its own codec.
+    pub fn codec(self, codec: Codec) -> Self {
+        Self { codec: Some(codec), ..self }
+    }
+
+    /// How hard the codec works: each [`Codec`] lists its levels, and one that has none ignores
+    /// this. As in Java, -1 is the default level, except in zstandard, where it is a level.
+    pub fn level(self, level: i32) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
+    /// A block is closed once its records take so many bytes, before compression. Larger blocks
+    /// compress better, and smaller ones split more finely.
+    pub fn block_size(self, block_size: usize) -> Self {
+        Self { block_size, ..self }
+    }
+
+    /// Sets an entry of the header. Keys that start with `avro.` are reserved, and a writer refuses
+    /// them.
+    pub fn metadata(mut self, key: impl Into<String>, value: impl Into<Vec<u8>>) -> Self {
+        let key = key.into();
+        self.metadata.retain(|entry| entry.0 != key);
+        self.metadata.push((key, value.into()));
+        self
+    }
+
+    /// The limits of the file's readers: the writer writes nothing that they would refuse.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Compresses blocks on rayon's threads, and writes them in order. An async writer ignores it.
+    #[cfg(feature = "rayon")]
+    pub fn parallel(self, parallel: bool) -> Self {
+        Self { parallel, ..self }
+    }
+}
+
+impl Default for WriteOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,40 @@
+//! Compressing and decoding a file's blocks on rayon's threads, in the file's order.
+
+mod pipeline;
+mod read;
+
+use std::iter;
+
+use self::pipeline::{Pipeline, Shelf};
+use super::Codec;
+use super::frame::{Batch, Frame, Packer};
+use super::header::SYNC_LEN;
+use crate::Result;
+
+/// The blocks of a writer that are being compressed.
+pub(super) struct Packers {
+    codec: Codec,
+    level: i32,
+    idle: Shelf<Packer>,
+    pipeline: Pipeline<Result<Frame>>,
+}
+
+impl Packers {
+    pub(super) fn new(codec: Codec, level: i32) -> Self {
+        Self { codec, level, idle: Shelf::new(), pipeline: Pipeline::new() }
+    }
+
+    /// Starts on `batch`. If enough blocks are under way, waits for the oldest.
+    pub(super) fn exchange(&mut self, batch: Batch, sync: [u8; SYNC_LEN]) -> Option<Result<Frame>> {
+        let (codec, level, idle) = (self.codec, self.level, self.idle.clone());
+        self.pipeline.push(move || {
+            idle.with(|| Packer::new(codec, level), |packer| packer.pack(batch, &sync))
+        });
+        if self.pipeline.is_full() { self.pipeline.pop() } else { None }
+    }
+
+    /// Waits for each block that is under way.
+    pub(super) fn drain(&mut self) -> impl Iterator<Item = Result<Frame>> {
+        iter::from_fn(|| self.pipeline.pop())
+    }
+}

@@ -1,0 +1,199 @@
+//! A file of any schema, to `std::io`.
+
+use std::fmt;
+use std::io::{Read, Seek, Write};
+
+use super::framer::{Framer, broken};
+use super::{CompressedBlock, Header, RawBlock, RawReader, WriteOptions, same_data};
+use crate::error::{Limit, excerpt};
+use crate::wire::{Decoder, Encoder};
+use crate::{Error, ErrorKind, Result, Schema};
+
+/// Writes a file whose schema is known only at run time, from encoded datums or whole blocks.
+///
+/// Errors, buffering and dropping are as for a [`Writer`](super::Writer).
+pub struct RawWriter<W: Write> {
+    /// `None` once a write has failed, since whatever followed a gap would be a corrupt file.
+    sink: Option<W>,
+    framer: Framer,
+    /// The last other file whose schema was found to be this one's.
+    checked: Option<Header>,
+}
+
+impl<W: Write> RawWriter<W> {
+    /// Writes the header of a file of `schema`.
+    ///
+    /// # Errors
+    /// If the codec's feature is off, the options are not valid, or writing fails.
+    pub fn new(sink: W, schema: &Schema, options: WriteOptions) -> Result<Self> {
+        Self::start(sink, Framer::create(schema, None, &options)?)
+    }
+
+    /// As [`new`](Self::new), with the schema, the metadata and the codec of another file, where
+    /// `options` don't set them.
+    pub fn like(sink: W, model: &Header, options: WriteOptions) -> Result<Self> {
+        Self::start(sink, Framer::create(model.schema(), Some(model), &options)?)
+    }
+
+    fn start(sink: W, framer: Framer) -> Result<Self> {
+        let mut writer = Self { sink: Some(sink), framer, checked: None };
+        writer.drain()?;
+        Ok(writer)
+    }
+
+    /// The file's schema, codec and metadata.
+    pub fn header(&self) -> &Header {
+        &self.framer.header
+    }
+
+    /// Adds one record in the binary encoding.
+    ///
+    /// # Errors
+    /// If the bytes don't have the structure of exactly one datum of the file's schema.
+    pub fn write_datum(&mut self, datum: &[u8]) -> Result<()> {
+        let (schema, limits) = (self.header().schema(), &self.framer.limits);
+        let mut input = Decoder::new(datum, limits);
+        let checked = input.skip(schema.table(), schema.root()).and_then(|()| input.finish());
+        checked.map_err(|error| crate::datum::complete(error, "", datum.len(), limits))?;
+        self.write_with("", |out| {
+            out.raw(datum);
+            *out.empty_items() = *input.empty_items();
+            Ok(())
+        })
+    }
+
+    /// Adds the record that `write` encodes, whose type is called `name`.
+    #[inline(always)]
+    pub(crate) fn write_with<'v>(
+        &mut self,
+        name: &str,
+        write: impl FnOnce(&mut Encoder<'v, '_>) -> Result<()>,
+    ) -> Result<()> {
+        if self.sink.is_none() {
+            return Err(broken());
+        }
+        if self.framer.push(name, write)? { self.drain() } else { Ok(()) }
+    }
+
+    /// Adds a block of another file, in this file's codec. Its records are not looked at.
+    ///
+    /// # Errors
+    /// If the schemas differ in more than docs, defaults, aliases and properties.
+    pub fn write_block(&mut self, block: &RawBlock) -> Result<()> {
+        self.accept(&block.0.header)?;
+        if block.bytes().len() > self.framer.limits.block_size {
+            return Err(Error::limit(Limit::BlockSize).under(&self.framer.limits));
+        }
+        if block.count() > 0 {
+            self.framer.push_block(block.count(), block.bytes());
+        }
+        self.drain()
+    }
+
+    /// As [`write_block`](Self::write_block). If the codecs are the same, the bytes are copied.
+    pub fn write_compressed(&mut self, block: &CompressedBlock) -> Result<()> {
+        if block.count() == 0 || block.header.codec()? != self.framer.codec {
+            return self.write_block(&block.decompress()?);
+        }
+        self.accept(&block.header)?;
+        self.framer.push_compressed(block.count(), block.bytes());
+        self.drain()
+    }
+
+    /// Fails unless the datums of the `other` file can go into this one.
+    pub(super) fn accept(&mut self, other: &Header) -> Result<()> {
+        self.sink.as_ref().ok_or_else(broken)?;
+        if !self.checked.as_ref().is_some_and(|checked| checked.is(other)) {
+            same_data::check(self.header().schema(), other.schema())?;
+            self.checked = Some(other.clone());
+        }
+        Ok(())
+    }
+
+    /// Ends the block, and flushes the sink. What is written so far is then a whole file.
+    pub fn flush(&mut self) -> Result<()> {
+        self.framer.settle();
+        self.drain()?;
+        let mut sink = self.sink.take().ok_or_else(broken)?;
+        sink.flush()?;
+        self.sink = Some(sink);
+        Ok(())
+    }
+
+    /// Flushes, and gives the sink back.
+    ///
+    /// # Errors
+    /// If this or any earlier write to the sink failed.
+    pub fn finish(mut self) -> Result<W> {
+        self.flush()?;
+        self.sink.take().ok_or_else(broken)
+    }
+
+    #[inline(never)]
+    fn drain(&mut self) -> Result<()> {
+        // The sink is put back only if all goes well, so that a panic counts as a failure too.
+        let mut sink = self.sink.take().ok_or_else(broken)?;
+        while let Some(bytes) = self.framer.output()? {
+            sink.write_all(bytes)?;
+            let len = bytes.len();
+            self.framer.written(len);
+        }
+        self.sink = Some(sink);
+        Ok(())
+    }
+}
+
+impl<W: Read + Write + Seek> RawWriter<W> {
+    /// Goes on with an existing file, in its schema, as
+    /// [`Writer::append`](super::Writer::append) does.
+    pub fn append(file: W, options: WriteOptions) -> Result<Self> {
+        Self::append_as(file, None, &options)
+    }
+
+    /// As [`Self::append`], for datums of `schema`.
+    pub(super) fn append_as(
+        mut file: W,
+        schema: Option<&Schema>,
+        options: &WriteOptions,
+    ) -> Result<Self> {
+        let header = inspect(&mut file, schema, options);
+        let header = header.map_err(|error| error.context("can't append"))?;
+        Self::start(file, Framer::resume(header, options)?)
+    }
+}
+
+/// Checks all of a file that is to be appended to, and leaves it at its end.
+fn inspect(
+    file: &mut (impl Read + Seek),
+    schema: Option<&Schema>,
+    options: &WriteOptions,
+) -> Result<Header> {
+    file.rewind()?;
+    let reader = RawReader::with_limits(file, options.limits)?;
+    let header = reader.header().clone();
+    schema.map_or(Ok(()), |schema| same_data::check(header.schema(), schema))?;
+    let mut metadata = options.metadata.iter();
+    if let Some((key, _)) = metadata.find(|(key, value)| header.get(key) != Some(value)) {
+        let why = format!("the header is written already, without this value of {}", excerpt(key));
+        return Err(Error::new(ErrorKind::InvalidValue, why));
+    }
+    for block in reader {
+        block?.datums().try_for_each(|datum| datum.map(drop))?;
+    }
+    Ok(header)
+}
+
+impl<W: Write> Drop for RawWriter<W> {
+    fn drop(&mut self) {
+        if self.sink.is_some() {
+            // There is no one to tell: `finish` is the way to see the error.
+            let _ = self.flush();
+        }
+    }
+}
+
+impl<W: Write> fmt::Debug for RawWriter<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("RawWriter").field("header", self.header()).finish_non_exhaustive()
+    }
+}
