@@ -1,1 +1,48 @@
-//! Generates Rust types from Apache Avro schemas.
+//! Generates Rust types, with their encode and decode functions, from Apache Avro schemas.
+//!
+//! In `build.rs`, name files or folders of `.avdl`, `.avsc` and `.avpr`, in any order:
+//!
+//! ```no_run
+//! fn main() -> avro_codegen::Result<()> {
+//!     avro_codegen::compile(["schemas"])
+//! }
+//! ```
+//!
+//! In the crate, `avro_runtime::include_schemas!()` brings in the types. [`Config`] has the options.
+
+#![forbid(unsafe_code)]
+
+// What is asked for.
+mod cargo;
+mod config;
+mod error;
+mod generate;
+mod options;
+// From the IR to Rust items.
+#[allow(missing_docs)]
+mod digest;
+mod graph;
+mod model;
+// From those to tokens.
+#[allow(missing_docs)]
+mod emit;
+
+pub use avro_idl::Limits;
+pub use avro_idl::resolve::Mode;
+pub use cargo::compile;
+pub use config::Config;
+pub use error::{Error, Result};
+pub use generate::Generated;
+
+/// The emitter, for `avro-derive`. It is no part of the public API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::digest::Digests;
+    pub use crate::emit::codec::{Branch, Codec, Shape};
+    pub use crate::emit::hidden_block;
+    pub use crate::emit::marker::{
+        Marker, avro_impl, json_literal, leaf_marker, nullable, unnamed_description,
+    };
+    pub use crate::emit::record::{Record, Slot};
+    pub use crate::generate::expand;
+}

@@ -1,0 +1,256 @@
+//! The one emitter of encode and decode functions, for generated and derived types alike.
+//!
+//! Its output stands in a block that imports the runtime's hidden module as `_avro`.
+
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Generics, Ident, Lifetime, Member, Type, parse_quote};
+
+use super::record::Record;
+
+/// How one Rust type is written and read.
+pub struct Codec {
+    pub ident: Ident,
+    pub generics: Generics,
+    /// `None` for a wrapper, which has every Avro type that its content has.
+    pub marker: Option<TokenStream>,
+    pub shape: Shape,
+    /// What decoding needs beyond [`Self::generics`], in terms of [`Codec::input_lifetime`].
+    pub decode_bounds: Vec<TokenStream>,
+}
+
+pub enum Shape {
+    Record(Record),
+    /// The variant for each symbol.
+    Enum(Vec<Ident>),
+    /// The variant for each branch.
+    Union(Vec<(Ident, Branch)>),
+    /// A struct that is written as one of its fields.
+    Newtype { member: Member, ty: TokenStream, marker: Option<TokenStream>, skipped: Vec<Member> },
+    /// A type that is written by way of one type and read by way of another, if at all.
+    Converted { into: Option<Box<Type>>, try_from: Option<Box<Type>> },
+}
+
+/// What a variant of a union holds.
+pub enum Branch {
+    Null,
+    /// One value, of this marker.
+    Value(TokenStream),
+    /// The fields of a record that has no Rust type of its own.
+    Record(Record),
+}
+
+impl Codec {
+    /// `'de`, unless the type has a parameter of that name.
+    pub fn input_lifetime(generics: &Generics) -> Lifetime {
+        fresh_lifetime(generics, "de")
+    }
+
+    pub fn emit(&self) -> TokenStream {
+        let (encode, decode) = (self.encode(), self.decode());
+        quote!(#encode #decode)
+    }
+
+    fn marker(&self) -> TokenStream {
+        self.marker.clone().unwrap_or(quote!(_M))
+    }
+
+    fn header(&self, mut generics: Generics, codec: &TokenStream) -> TokenStream {
+        if self.marker.is_none() {
+            generics.params.push(parse_quote!(_M: _avro::Marker));
+        }
+        let (ident, (_, arguments, _)) = (&self.ident, self.generics.split_for_impl());
+        let (parameters, _, bounds) = generics.split_for_impl();
+        quote!(#[automatically_derived] impl #parameters #codec for #ident #arguments #bounds)
+    }
+
+    fn encode(&self) -> Option<TokenStream> {
+        let (marker, mut generics) = (self.marker(), self.generics.clone());
+        let codec = quote!(_avro::EncodeAs<#marker>);
+        let mut require = |ty: &dyn ToTokens| {
+            generics.make_where_clause().predicates.push(parse_quote!(#ty: #codec));
+        };
+        let (branch, body) = match &self.shape {
+            Shape::Record(record) => (None, record.encode(&Record::own_fields)),
+            Shape::Enum(variants) => {
+                let indices = indices(variants);
+                let index = quote!(match *self { #(Self::#variants => #indices,)* });
+                (None, quote!(out.index(#index); _avro::Ok(())))
+            }
+            Shape::Union(branches) => {
+                let (indices, variants) = (indices(branches), branches.iter().map(|b| &b.0));
+                let arms = branches.iter().map(|(variant, branch)| branch.encode(variant));
+                let index = quote!(match *self { #(Self::#variants { .. } => #indices,)* });
+                let this = if branches.is_empty() { quote!(*self) } else { quote!(self) };
+                (Some(index), quote!(match #this { #(#arms)* }))
+            }
+            Shape::Newtype { member, ty, marker: inner, .. } => {
+                if inner.is_none() {
+                    require(ty);
+                }
+                let inner = inner.as_ref().unwrap_or(&marker);
+                let call = quote!(_avro::EncodeAs::<#inner>);
+                (Some(quote!(#call::branch(&self.#member))), quote!(#call::encode_as(&self.#member, out)))
+            }
+            Shape::Converted { into, .. } => {
+                let into = into.as_ref()?;
+                require(into);
+                let value = quote!(<Self as _avro::Into<#into>>::into(_avro::Clone::clone(self)));
+                let branch = quote!(_avro::EncodeAs::<#marker>::branch(&#value));
+                (Some(branch), quote!(out.converted::<#marker, _>(&#value)))
+            }
+        };
+        let branch = branch.map(|index| quote!(#[inline] fn branch(&self) -> usize { #index }));
+        let (header, v) = (self.header(generics, &codec), fresh_lifetime(&self.generics, "v"));
+        Some(quote! {
+            #header {
+                #branch
+                #[inline]
+                fn encode_as<#v>(&#v self, out: &mut _avro::Encoder<#v, '_>) -> _avro::Result<()> {
+                    #body
+                }
+            }
+        })
+    }
+
+    fn decode(&self) -> Option<TokenStream> {
+        let (marker, de) = (self.marker(), Self::input_lifetime(&self.generics));
+        let codec = quote!(_avro::DecodeAs<#de, #marker>);
+        let mut generics = self.generics.clone();
+        let borrowed = self.generics.lifetimes().map(|parameter| &parameter.lifetime);
+        generics.params.insert(0, parse_quote!(#de));
+        let mut bounds: Vec<_> = borrowed.map(|lifetime| quote!(#de: #lifetime)).collect();
+        bounds.extend(self.decode_bounds.iter().cloned());
+
+        let (fresh, in_place) = match &self.shape {
+            Shape::Record(record) => {
+                (record.decode(&quote!(Self)), Some(record.decode_into(&Record::own_fields)))
+            }
+            Shape::Enum(variants) => {
+                let count = Literal::usize_unsuffixed(variants.len());
+                let arms = variants.iter().map(|variant| quote!(_avro::Ok(Self::#variant)));
+                (select(&quote!(route.symbol(#count, input)?), arms), None)
+            }
+            Shape::Union(branches) => {
+                let arms = branches.iter().map(|(variant, branch)| branch.decode(variant));
+                (select(&quote!(route.branch()), arms), Some(decode_union_into(branches, &marker)))
+            }
+            Shape::Newtype { member, ty, marker: inner, skipped } => {
+                bounds.extend(inner.is_none().then(|| quote!(#ty: #codec)));
+                let inner = inner.as_ref().unwrap_or(&marker);
+                let call = quote!(_avro::DecodeAs::<#inner>);
+                let rest = quote!(#(, #skipped: _avro::Default::default())*);
+                let fresh = quote!(_avro::Ok(Self { #member: #call::decode_as(route, input)? #rest }));
+                let in_place = quote! {
+                    #(self.#skipped = _avro::Default::default();)*
+                    #call::decode_into(&mut self.#member, route, input)
+                };
+                (fresh, Some(in_place))
+            }
+            Shape::Converted { try_from, .. } => {
+                let from = try_from.as_ref()?;
+                bounds.push(quote!(#from: #codec));
+                let fresh = quote! {
+                    let start = input.position();
+                    let value = <#from as #codec>::decode_as(route, input)?;
+                    <Self as _avro::TryFrom<#from>>::try_from(value).map_err(|why| start.invalid(why))
+                };
+                (fresh, None)
+            }
+        };
+        generics.make_where_clause().predicates.extend(bounds.into_iter().map::<syn::WherePredicate, _>(|b| parse_quote!(#b)));
+
+        let header = self.header(generics, &codec);
+        let parameters = quote!(route: _R, input: &mut _avro::Decoder<#de, '_>);
+        let in_place = in_place.map(|body| {
+            quote! {
+                #[inline]
+                fn decode_into<_R: _avro::Route>(&mut self, #parameters) -> _avro::Result<()> {
+                    #body
+                }
+            }
+        });
+        Some(quote! {
+            #header {
+                #[inline]
+                fn decode_as<_R: _avro::Route>(#parameters) -> _avro::Result<Self> {
+                    #fresh
+                }
+                #in_place
+            }
+        })
+    }
+}
+
+impl Branch {
+    /// The arm of a `match` on `self`.
+    fn encode(&self, variant: &Ident) -> TokenStream {
+        match self {
+            Self::Null => quote!(Self::#variant { .. } => _avro::Ok(()),),
+            Self::Value(marker) => {
+                quote!(Self::#variant(value) => _avro::EncodeAs::<#marker>::encode_as(value, out),)
+            }
+            Self::Record(record) => {
+                let (fields, body) = (record.bindings(), record.encode(&Record::bound_fields));
+                quote!(Self::#variant { #fields } => { #body })
+            }
+        }
+    }
+
+    fn decode(&self, variant: &Ident) -> TokenStream {
+        match self {
+            Self::Null => quote!(_avro::Ok(Self::#variant)),
+            Self::Value(marker) => {
+                quote!(_avro::DecodeAs::<#marker>::decode_as(route, input).map(Self::#variant))
+            }
+            Self::Record(record) => {
+                let body = record.decode(&quote!(Self::#variant));
+                quote!({ #body })
+            }
+        }
+    }
+}
+
+/// A value is reused if the next datum has the same branch.
+fn decode_union_into(branches: &[(Ident, Branch)], marker: &TokenStream) -> TokenStream {
+    let arms = indices(branches).zip(branches).map(|(index, (variant, branch))| match branch {
+        Branch::Null => quote!(),
+        Branch::Value(marker) => quote! {
+            (#index, Self::#variant(value)) => _avro::DecodeAs::<#marker>::decode_into(value, route, input),
+        },
+        Branch::Record(record) => {
+            let (fields, body) = (record.bindings(), record.decode_into(&Record::bound_fields));
+            quote!((#index, Self::#variant { #fields }) => { #body })
+        }
+    });
+    quote! {
+        match (route.branch(), &mut *self) {
+            #(#arms)*
+            _ => _avro::DecodeAs::<#marker>::decode_as(route, input).map(|value| *self = value),
+        }
+    }
+}
+
+fn indices<T>(items: &[T]) -> impl Iterator<Item = Literal> + use<T> {
+    (0..items.len()).map(Literal::usize_unsuffixed)
+}
+
+/// A `match` on an `index` that is known to be one of the arms'.
+pub(super) fn select(
+    index: &TokenStream,
+    arms: impl ExactSizeIterator<Item = TokenStream>,
+) -> TokenStream {
+    let count = arms.len();
+    let patterns = (1..count).map(|next| Literal::usize_unsuffixed(next - 1).into_token_stream());
+    let patterns = patterns.chain([quote!(_)]);
+    let arms = arms.chain((count == 0).then(|| quote!(::core::unreachable!())));
+    quote!(match #index { #(#patterns => #arms,)* })
+}
+
+fn fresh_lifetime(generics: &Generics, name: &str) -> Lifetime {
+    let mut name = name.to_owned();
+    while generics.lifetimes().any(|parameter| parameter.lifetime.ident == name) {
+        name.push('_');
+    }
+    Lifetime::new(&format!("'{name}"), Span::call_site())
+}

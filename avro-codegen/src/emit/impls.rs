@@ -1,0 +1,86 @@
+//! The runtime's traits for an item of the model.
+
+use avro_idl::ir::Kind;
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Generics, parse_quote};
+
+use super::Emitter;
+use super::codec::{Branch, Codec, Shape};
+use super::marker::{Marker, avro_impl, json_literal, unnamed_description};
+use super::record::{Record, Slot};
+use crate::model::ident::ident;
+use crate::model::{Body, Field, Ty};
+
+impl Emitter<'_> {
+    /// An item is its own marker, and its twin's.
+    pub(super) fn impls(self) -> TokenStream {
+        let (name, owned) = (self.ident(), ident(&self.item.name));
+        let generics = if self.is_twin { parse_quote!(<'a>) } else { Generics::default() };
+        let avro = avro_impl(&name, &generics, &quote!(#owned));
+        let marker = (!self.is_twin).then(|| self.own_marker().emit(&name, &generics));
+        let (shape, decode_bounds) = (self.shape(), Vec::new());
+        let codec = Codec { ident: name, generics, marker: Some(quote!(#owned)), shape, decode_bounds };
+        let codec = codec.emit();
+        quote!(#avro #marker #codec)
+    }
+
+    fn shape(self) -> Shape {
+        match &self.item.body {
+            Body::Record(fields) => {
+                let slot = |field: &Field<'_>| Slot {
+                    name: field.avro.name.clone(),
+                    member: ident(&field.name).into(),
+                    marker: self.marker(&field.ty),
+                    with: None,
+                };
+                let is_empty = self.model.table.is_empty(&self.item.avro);
+                let slots = fields.iter().map(slot).collect();
+                Shape::Record(Record { slots, skipped: Vec::new(), is_empty: quote!(#is_empty) })
+            }
+            Body::Enum(variants) => Shape::Enum(variants.iter().map(|name| ident(name)).collect()),
+            Body::Newtype(ty) => Shape::Newtype {
+                member: 0.into(),
+                ty: self.rust_type(ty),
+                marker: Some(self.marker(ty)),
+                skipped: Vec::new(),
+            },
+            Body::Union(variants) => {
+                let branch = |ty: &Option<Ty>| match ty {
+                    Some(ty) => Branch::Value(self.marker(ty)),
+                    None => Branch::Null,
+                };
+                Shape::Union(variants.iter().map(|v| (ident(&v.name), branch(&v.ty))).collect())
+            }
+        }
+    }
+
+    fn own_marker(self) -> Marker {
+        let (table, avro) = (self.model.table, &self.item.avro);
+        let mut used = Vec::new();
+        match self.named() {
+            Some(named) => named.fields().iter().for_each(|f| f.ty.references(&mut |id| used.push(id))),
+            None => avro.references(&mut |id| used.push(id)),
+        }
+        used.sort();
+        used.dedup();
+        let uses = used.into_iter().map(|id| {
+            let (marker, namespace) = (self.marker(&self.model.named[id.0]), table[id].name.namespace());
+            quote!(<#marker as _avro::Marker>::describe(describer, #namespace);)
+        });
+        let uses = quote!(#(#uses)*);
+
+        let mut marker = Marker::declared(table, avro, self.digests, &self.item.name);
+        marker.describe = match avro.kind {
+            Kind::Named(id) => {
+                let (name, json) = (table[id].name.full(), json_literal(&table.definition_json(id)));
+                quote!(describer.declared::<Self>(#name, #json, |describer| { #uses }))
+            }
+            _ => {
+                let description = unnamed_description(table, avro);
+                quote!(#uses #description)
+            }
+        };
+        marker
+    }
+}

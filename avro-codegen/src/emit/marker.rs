@@ -1,0 +1,161 @@
+//! The impls that make a Rust type the marker of its own Avro type.
+
+use avro_idl::ir::{Definition, Kind, Logical, Table, Type};
+use heck::ToUpperCamelCase;
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+use syn::{Generics, Ident};
+
+use crate::digest::Digests;
+
+/// What the runtime's `Marker` trait asks of a type.
+#[derive(Default)]
+pub struct Marker {
+    /// With which the path in an error starts.
+    pub name: Option<String>,
+    /// For a union: how many branches it has, and whether one is null.
+    pub branches: Option<(usize, TokenStream)>,
+    /// A constant expression: whether a datum takes no bytes. Absent means no.
+    pub is_empty: Option<TokenStream>,
+    /// The body of `describe(describer, namespace)`.
+    pub describe: TokenStream,
+    /// The body of `label()`.
+    pub label: TokenStream,
+    /// For a type from a schema file: the pattern that it is accepted for in a checked struct.
+    pub pattern: Option<TokenStream>,
+}
+
+impl Marker {
+    /// The marker of a type from a schema file, but for `describe`. An unnamed one is labelled
+    /// `rust_name`.
+    pub fn declared(table: &Table, ty: &Type, digests: &Digests<'_>, rust_name: &str) -> Self {
+        let is_null = |ty: &Type| matches!(ty.kind, Kind::Null);
+        let (name, label, branches) = match &ty.kind {
+            Kind::Named(id) => {
+                let name = &table[*id].name;
+                (Some(name.simple().to_owned()), name.full().replace('.', "_"), None)
+            }
+            Kind::Union(branches) => {
+                let has_null = branches.iter().any(is_null);
+                (None, rust_name.to_owned(), Some((branches.len(), quote!(#has_null))))
+            }
+            _ => (None, rust_name.to_owned(), None),
+        };
+        Self {
+            name,
+            branches,
+            is_empty: table.is_empty(ty).then(|| quote!(true)),
+            describe: TokenStream::new(),
+            label: quote!(_avro::Label::from(#label)),
+            pattern: Some(digests.pattern(ty)),
+        }
+    }
+
+    pub fn emit(&self, ident: &Ident, generics: &Generics) -> TokenStream {
+        let (parameters, arguments, bounds) = generics.split_for_impl();
+        let Self { describe, label, .. } = self;
+        let name = self.name.iter();
+        let is_empty = self.is_empty.iter();
+        let branches = self.branches.iter().map(|(count, has_null)| {
+            let count = Literal::usize_unsuffixed(*count);
+            quote! {
+                const BRANCHES: _avro::Option<usize> = _avro::Some(#count);
+                const HAS_NULL: bool = #has_null;
+            }
+        });
+        let pattern = self.pattern.iter().map(|pattern| {
+            quote! {
+                #[automatically_derived]
+                impl #parameters _avro::Fits<#pattern> for #ident #arguments #bounds {
+                    type Marker = Self;
+                }
+            }
+        });
+        quote! {
+            #[automatically_derived]
+            impl #parameters _avro::Marker for #ident #arguments #bounds {
+                #(const NAME: &'static str = #name;)*
+                #(const EMPTY: bool = #is_empty;)*
+                #(#branches)*
+                fn describe(describer: &mut _avro::Describer, namespace: &str) -> _avro::Description {
+                    #describe
+                }
+                fn label() -> _avro::Label {
+                    #label
+                }
+            }
+            #(#pattern)*
+        }
+    }
+}
+
+/// Gives a Rust type its schema: that of `marker`.
+pub fn avro_impl(ident: &Ident, generics: &Generics, marker: &TokenStream) -> TokenStream {
+    let (parameters, arguments, bounds) = generics.split_for_impl();
+    quote! {
+        #[automatically_derived]
+        impl #parameters _avro::Avro for #ident #arguments #bounds {
+            type Marker = #marker;
+        }
+    }
+}
+
+/// The `Description` of an unnamed type from a schema file.
+pub fn unnamed_description(table: &Table, ty: &Type) -> TokenStream {
+    let describe = |ty| {
+        let json = json_literal(&table.type_json(ty));
+        quote!(_avro::Description::of(#json))
+    };
+    match &ty.kind {
+        Kind::Union(branches) => {
+            let branches = branches.iter().map(describe);
+            quote!(_avro::Description::union([#(#branches),*]))
+        }
+        _ => describe(ty),
+    }
+}
+
+/// The runtime's own marker for `ty`, if it is a primitive or a fixed.
+pub fn leaf_marker(table: &Table, ty: &Type) -> Option<TokenStream> {
+    let size = match ty.kind {
+        Kind::Array(_) | Kind::Map(_) | Kind::Union(_) => return None,
+        Kind::Named(id) => match table[id].definition {
+            Definition::Fixed { size } => Some(Literal::usize_unsuffixed(size)),
+            _ => return None,
+        },
+        _ => None,
+    };
+    let named = |name: &str| format_ident!("{}", name.to_upper_camel_case());
+    Some(match (table.logical(ty), size) {
+        (Some(Logical::Decimal { precision, scale }), size) => {
+            let [precision, scale] = [precision, scale].map(Literal::u32_unsuffixed);
+            match size {
+                Some(size) => quote!(_avro::FixedDecimal<#size, #precision, #scale>),
+                None => quote!(_avro::Decimal<#precision, #scale>),
+            }
+        }
+        (Some(Logical::Uuid), Some(_)) => quote!(_avro::FixedUuid),
+        (None, Some(size)) => quote!(_avro::Fixed<#size>),
+        (logical, _) => {
+            let name = named(logical.map_or(table.branch_name(ty), Logical::name));
+            quote!(_avro::#name)
+        }
+    })
+}
+
+/// If `branches` are null and one other, which is the null, and the other.
+pub fn nullable(branches: &[Type]) -> Option<(usize, &Type)> {
+    match branches {
+        [Type { kind: Kind::Null, .. }, Type { kind: Kind::Null, .. }] => None,
+        [Type { kind: Kind::Null, .. }, other] => Some((0, other)),
+        [other, Type { kind: Kind::Null, .. }] => Some((1, other)),
+        _ => None,
+    }
+}
+
+/// A string literal for JSON: raw, and so readable, unless a character must be escaped.
+pub fn json_literal(json: &str) -> TokenStream {
+    let is_plain = json.chars().all(|c| matches!(c, ' '..='~')) && !json.contains("\"#");
+    let raw = is_plain.then(|| format!("r#\"{json}\"#").parse().ok()).flatten();
+    raw.unwrap_or_else(|| quote!(#json))
+}

@@ -1,0 +1,170 @@
+//! The bodies of a record's encode and decode functions.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+use syn::{Index, Member, Path};
+
+use super::codec::select;
+
+/// The fields of a struct or of a variant.
+pub struct Record {
+    /// In the schema's order.
+    pub slots: Vec<Slot>,
+    /// The Rust fields that the schema lacks, which decoding sets to their `Default`.
+    pub skipped: Vec<Member>,
+    /// A constant expression: whether a datum takes no bytes.
+    pub is_empty: TokenStream,
+}
+
+/// One field of the schema, and where its value is kept.
+pub struct Slot {
+    pub name: String,
+    pub member: Member,
+    pub marker: TokenStream,
+    /// A module whose `to_avro` and `from_avro` convert the value.
+    pub with: Option<Path>,
+}
+
+/// Gives the place expression of a field, from its position in [`Record::members`].
+type Places<'a> = &'a dyn Fn(usize, &Member) -> TokenStream;
+
+impl Record {
+    pub(super) fn own_fields(_: usize, member: &Member) -> TokenStream {
+        quote!(self.#member)
+    }
+
+    /// For the fields of a variant, after a pattern with [`Self::bindings`].
+    pub(super) fn bound_fields(index: usize, _: &Member) -> TokenStream {
+        let binding = format_ident!("field_{index}");
+        quote!(*#binding)
+    }
+
+    pub(super) fn bindings(&self) -> TokenStream {
+        let members = self.members();
+        let bindings = (0usize..).map(|index| format_ident!("field_{index}"));
+        quote!(#(#members: #bindings),*)
+    }
+
+    fn members(&self) -> impl Iterator<Item = &Member> {
+        self.slots.iter().map(|slot| &slot.member).chain(&self.skipped)
+    }
+
+    fn enter(&self) -> TokenStream {
+        let (is_empty, count) = (&self.is_empty, Literal::usize_unsuffixed(self.slots.len()));
+        quote!(enter_record(#is_empty, #count)?)
+    }
+
+    pub(super) fn encode(&self, place: Places<'_>) -> TokenStream {
+        let enter = self.enter();
+        let fields = self.slots.iter().enumerate().map(|(index, slot)| {
+            let (Slot { name, marker, .. }, place) = (slot, place(index, &slot.member));
+            match &slot.with {
+                None => quote!(out.field::<#marker, _>(#name, &#place)?;),
+                Some(with) => {
+                    quote!(out.converted_field::<#marker, _>(#name, #with::to_avro(&#place))?;)
+                }
+            }
+        });
+        quote! {
+            out.#enter;
+            #(#fields)*
+            out.leave();
+            _avro::Ok(())
+        }
+    }
+
+    /// `path` names the struct or the variant.
+    pub(super) fn decode(&self, path: &TokenStream) -> TokenStream {
+        let (enter, skipped) = (self.enter(), &self.skipped);
+        let build = |values: Vec<TokenStream>| {
+            let members = self.slots.iter().map(|slot| &slot.member);
+            quote!(#path { #(#members: #values,)* #(#skipped: _avro::Default::default(),)* })
+        };
+        let slots = || (0..self.slots.len()).map(Index::from);
+        let plain = build(self.slots.iter().map(Slot::read).collect());
+        let resolved = build(slots().map(|slot| quote!(_avro::filled(slots.#slot))).collect());
+        let steps = run_steps(self.slots.iter().zip(slots()).map(|(field, slot)| {
+            let value = field.resolve();
+            quote!(slots.#slot = _avro::Some(#value))
+        }));
+        let empty_slots = slots().map(|_| quote!(_avro::None));
+        quote! {
+            let value = if _R::PLAIN {
+                input.#enter;
+                #plain
+            } else {
+                let mut slots = (#(#empty_slots,)*);
+                #steps
+                #resolved
+            };
+            input.leave();
+            _avro::Ok(value)
+        }
+    }
+
+    pub(super) fn decode_into(&self, place: Places<'_>) -> TokenStream {
+        let enter = self.enter();
+        let places: Vec<_> = self.members().enumerate().map(|(at, member)| place(at, member)).collect();
+        let (places, skipped) = places.split_at(self.slots.len());
+        let plain = self.slots.iter().zip(places).map(|(slot, place)| slot.read_into(place));
+        let steps = run_steps(self.slots.iter().zip(places).map(|(slot, p)| slot.resolve_into(p)));
+        quote! {
+            if _R::PLAIN {
+                input.#enter;
+                #(#plain;)*
+            } else {
+                #steps
+            }
+            #(#skipped = _avro::Default::default();)*
+            input.leave();
+            _avro::Ok(())
+        }
+    }
+}
+
+/// Runs a plan's steps: one of `fields` for each.
+fn run_steps(fields: impl ExactSizeIterator<Item = TokenStream>) -> TokenStream {
+    let field = select(&quote!(step.target), fields);
+    quote! {
+        let mut steps = route.steps(input)?;
+        while let _avro::Some(step) = steps.next(input)? {
+            #field
+        }
+    }
+}
+
+impl Slot {
+    fn read(&self) -> TokenStream {
+        let Self { name, marker, .. } = self;
+        self.converted(quote!(input.field::<#marker, _>(#name)?))
+    }
+
+    fn resolve(&self) -> TokenStream {
+        let marker = &self.marker;
+        self.converted(quote!(steps.read::<#marker, _>(step, input)?))
+    }
+
+    fn read_into(&self, place: &TokenStream) -> TokenStream {
+        let Self { name, marker, .. } = self;
+        match self.with.as_ref().map(|_| self.read()) {
+            Some(value) => quote!(#place = #value),
+            None => quote!(input.field_into::<#marker, _>(#name, &mut #place)?),
+        }
+    }
+
+    fn resolve_into(&self, place: &TokenStream) -> TokenStream {
+        let marker = &self.marker;
+        match self.with.as_ref().map(|_| self.resolve()) {
+            Some(value) => quote!(#place = #value),
+            None => quote!(steps.read_into::<#marker, _>(step, &mut #place, input)?),
+        }
+    }
+
+    fn converted(&self, value: TokenStream) -> TokenStream {
+        let name = &self.name;
+        match &self.with {
+            Some(with) => quote!(input.position().converted(#name, #with::from_avro(#value))?),
+            None => value,
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! A `Config` with its Rust snippets parsed, and what it says of each type and field.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use avro_idl::ir::Name;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
+
+use crate::model::ident::{camel, ident, snake};
+use crate::{Config, Error, Result};
+
+pub(crate) struct Options<'c> {
+    pub(crate) config: &'c Config,
+    pub(crate) runtime: TokenStream,
+    derives: Snippets<'c>,
+    type_attributes: Snippets<'c>,
+    field_attributes: Snippets<'c>,
+    extern_paths: Snippets<'c>,
+    logical_types: Snippets<'c>,
+    matched: RefCell<BTreeSet<&'c str>>,
+}
+
+/// Rust code, each piece with the pattern or the name that it is for.
+type Snippets<'c> = Vec<(&'c str, TokenStream)>;
+
+impl<'c> Options<'c> {
+    pub(crate) fn new(config: &'c Config) -> Result<Self> {
+        let attributes = |input: ParseStream<'_>| {
+            syn::Attribute::parse_outer(input).map(|attributes| quote!(#(#attributes)*))
+        };
+        Ok(Self {
+            config,
+            runtime: parse("runtime_path", config.runtime_path.as_deref().unwrap_or("::avro_runtime"), tokens::<syn::Path>)?,
+            derives: snippets("derive", &config.derives, tokens::<syn::Path>)?,
+            type_attributes: snippets("type_attribute", &config.type_attributes, attributes)?,
+            field_attributes: snippets("field_attribute", &config.field_attributes, attributes)?,
+            extern_paths: snippets("extern_path", &config.extern_paths, tokens::<syn::Path>)?,
+            logical_types: snippets("logical_type", &config.logical_types, tokens::<syn::Type>)?,
+            matched: RefCell::default(),
+        })
+    }
+
+    pub(crate) fn derives(&self, path: &str) -> impl Iterator<Item = &TokenStream> {
+        self.select(&self.derives, path)
+    }
+
+    pub(crate) fn type_attributes(&self, path: &str) -> impl Iterator<Item = &TokenStream> {
+        self.select(&self.type_attributes, path)
+    }
+
+    pub(crate) fn field_attributes(&self, path: &str) -> impl Iterator<Item = &TokenStream> {
+        self.select(&self.field_attributes, path)
+    }
+
+    pub(crate) fn is_boxed(&self, path: &str) -> bool {
+        self.any(&self.config.boxed, path)
+    }
+
+    pub(crate) fn is_ordered(&self, path: &str) -> bool {
+        self.any(&self.config.btree_maps, path)
+    }
+
+    pub(crate) fn is_shared(&self, path: &str) -> bool {
+        self.any(&self.config.shared_bytes, path)
+    }
+
+    pub(crate) fn logical_type(&self, name: &str) -> Option<&TokenStream> {
+        self.logical_types.iter().rfind(|(logical, _)| *logical == name).map(|(_, rust)| rust)
+    }
+
+    /// The existing Rust type for `name`, by the longest name or namespace that has one.
+    pub(crate) fn extern_path(&self, name: &Name) -> Option<TokenStream> {
+        let candidates = self.extern_paths.iter().filter_map(|(prefix, rust)| {
+            Some((below(name.full(), prefix.trim_start_matches('.'))?, prefix, rust))
+        });
+        let (rest, prefix, rust) = candidates.min_by_key(|(rest, ..)| rest.len())?;
+        self.matched.borrow_mut().insert(prefix);
+        let mut parts: Vec<_> = rest.split('.').filter(|part| !part.is_empty()).collect();
+        let ty = parts.pop().into_iter().map(|name| ident(&camel(name)));
+        let modules = parts.into_iter().map(|part| ident(&snake(part)));
+        Some(quote!(#rust #(::#modules)* #(::#ty)*))
+    }
+
+    /// A warning for each pattern that has applied to nothing, which is most likely misspelt.
+    pub(crate) fn unmatched(&self) -> Vec<String> {
+        let Self { derives, type_attributes, field_attributes, extern_paths, config, .. } = self;
+        let with_code = [derives, type_attributes, field_attributes, extern_paths];
+        let bare = [&config.boxed, &config.btree_maps, &config.shared_bytes];
+        let mut patterns: BTreeSet<_> = with_code.into_iter().flatten().map(|(p, _)| *p).collect();
+        patterns.extend(bare.into_iter().flatten().map(String::as_str));
+        patterns.retain(|pattern| *pattern != "." && !self.matched.borrow().contains(pattern));
+        patterns.iter().map(|path| format!("the option for `{path}` applies to no type or field")).collect()
+    }
+
+    fn select<'a>(&self, snippets: &'a Snippets<'c>, path: &str) -> impl Iterator<Item = &'a TokenStream> {
+        snippets.iter().filter(|(pattern, _)| self.matches(pattern, path)).map(|(_, code)| code)
+    }
+
+    fn any(&self, patterns: &'c [String], path: &str) -> bool {
+        patterns.iter().filter(|pattern| self.matches(pattern, path)).count() > 0
+    }
+
+    fn matches(&self, pattern: &'c str, path: &str) -> bool {
+        let matches = matches(pattern, path);
+        if matches {
+            self.matched.borrow_mut().insert(pattern);
+        }
+        matches
+    }
+}
+
+/// A pattern is whole parts of a dotted path. A leading dot ties it to the start.
+fn matches(pattern: &str, path: &str) -> bool {
+    match pattern.strip_prefix('.') {
+        Some(prefix) => below(path, prefix).is_some(),
+        None => format!(".{path}.").contains(&format!(".{pattern}.")),
+    }
+}
+
+/// What is left of `path` after the whole parts of `prefix`.
+fn below<'p>(path: &'p str, prefix: &str) -> Option<&'p str> {
+    path.strip_prefix(prefix).filter(|rest| prefix.is_empty() || rest.is_empty() || rest.starts_with('.'))
+}
+
+type Syntax = fn(ParseStream<'_>) -> syn::Result<TokenStream>;
+
+fn tokens<T: syn::parse::Parse + ToTokens>(input: ParseStream<'_>) -> syn::Result<TokenStream> {
+    input.parse().map(T::into_token_stream)
+}
+
+fn parse(option: &str, code: &str, syntax: Syntax) -> Result<TokenStream> {
+    let error = |why| Error::new(format!("error: the option `{option}` can't take `{code}`: {why}"));
+    syntax.parse_str(code).map_err(error)
+}
+
+fn snippets<'c>(option: &str, given: &'c [(String, String)], syntax: Syntax) -> Result<Snippets<'c>> {
+    given.iter().map(|(key, code)| Ok((key.as_str(), parse(option, code, syntax)?))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::matches;
+
+    #[test]
+    fn a_pattern_is_whole_parts_of_a_path() {
+        let path = "org.shop.Order.lines";
+        for pattern in [".", "org", ".org.shop", "shop.Order", "Order", "Order.lines", path] {
+            assert!(matches(pattern, path), "{pattern}");
+        }
+        for pattern in [".shop", "or", "Order.line", ".org.sh", "org.Order", ""] {
+            assert!(!matches(pattern, path), "{pattern}");
+        }
+    }
+}
