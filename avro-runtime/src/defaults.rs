@@ -1,9 +1,11 @@
 //! Field defaults in the binary encoding, so that any Rust type reads them as it reads data.
 
-use avro_idl::ir::{Literal, NamedId, Table};
+use avro_idl::ir::{Kind, Literal, NamedId, Table};
 
-use crate::Limits;
+use crate::codec::{DecodeAs, Marker, Plain, Route};
+use crate::datum::Input;
 use crate::wire::Encoder;
+use crate::{Limits, describe};
 
 /// The encoded defaults of every record of a schema.
 pub(crate) struct Defaults(Vec<Vec<Box<[u8]>>>);
@@ -24,6 +26,21 @@ impl Defaults {
     pub(crate) fn get(&self, record: NamedId, field: usize) -> &[u8] {
         &self.0[record.0][field]
     }
+}
+
+/// The default of field number `field` of the record `R`, for a generated constructor.
+///
+/// # Panics
+/// If the Rust type can't hold it. The generator rules that out, but for a type of the user's.
+pub fn default_of<R: Marker, M: Marker, T: DecodeAs<'static, M>>(field: usize) -> T {
+    let value = describe::cached::<R>().and_then(|record| {
+        let Kind::Named(id) = record.schema.root().kind else { unreachable!("a record is named") };
+        let name = &record.schema.table()[id].fields()[field].name;
+        Input::Slice(record.defaults().get(id, field)).decode(R::NAME, &Limits::DEFAULT, true, |input| {
+            Plain::START.read(input).map_err(|error| error.in_field(name).unplaced())
+        })
+    });
+    value.unwrap_or_else(|error| panic!("a field's default is of no use: {error}"))
 }
 
 pub(crate) fn encode(literal: &Literal) -> Vec<u8> {

@@ -260,6 +260,12 @@ impl From<Error> for io::Error {
     }
 }
 
+impl From<avro_idl::Error> for Error {
+    fn from(error: avro_idl::Error) -> Self {
+        Self::new(ErrorKind::Schema, &error).caused_by(error)
+    }
+}
+
 impl Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Names are escaped because those of a file's own schema may hold anything.

@@ -17,10 +17,33 @@ mod wire;
 
 pub use avro_idl::{Limits, Schema};
 pub use bytes::{self, Bytes};
+#[cfg(feature = "chrono")]
+pub use chrono;
+#[cfg(feature = "jiff")]
+pub use jiff;
+#[cfg(feature = "rust_decimal")]
+pub use rust_decimal;
 pub use error::{Error, ErrorKind, Result};
 pub use resolver::{ResolveOptions, Resolver};
 pub use segments::Segments;
 pub use traits::{Avro, Decode, DecodeOwned, Encode};
+
+/// Includes the code that `avro_codegen` wrote in `build.rs`.
+///
+/// With `Config::file_name`, give the same name: `include_schemas!("events.rs")`.
+#[macro_export]
+macro_rules! include_schemas {
+    () => {
+        $crate::include_schemas!("schemas.rs");
+    };
+    ($file_name:literal) => {
+        ::core::include!(::core::concat!(
+            ::core::env!("OUT_DIR", "call `avro_codegen::compile` in this crate's `build.rs`"),
+            "/",
+            $file_name
+        ));
+    };
+}
 
 /// The traits that give types their methods, and the derive macro.
 pub mod prelude {

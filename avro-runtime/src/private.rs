@@ -1,5 +1,37 @@
-pub use crate::codec::marker::{self, Marker};
-pub use crate::codec::{DecodeAs, EncodeAs, Plain, Route, filled};
+pub use std::clone::Clone;
+pub use std::convert::{Into, TryFrom};
+pub use std::default::Default;
+pub use std::option::Option::{self, None, Some};
+pub use std::result::Result::Ok;
+pub use std::string::String as Label;
+
+#[cfg(feature = "serde")]
+pub use serde;
+
+pub use crate::codec::marker::*;
+pub use crate::codec::{Declared, Fits, NullAt, Retyped, WithoutNull};
+pub use crate::codec::{DecodeAs, EncodeAs, Route, filled};
+pub use crate::defaults::default_of;
 pub use crate::describe::{Describer, Description};
 pub use crate::wire::{Decoder, Encoder};
 pub use crate::{Avro, Result};
+
+/// The error of an enum's `FromStr`.
+pub fn unknown_symbol<T>(name: &str, symbol: &str) -> Result<T> {
+    Err(Encoder::invalid(format_args!("{} is no symbol of `{name}`", crate::error::excerpt(symbol))))
+}
+
+/// serde for a fixed of any size.
+#[cfg(feature = "serde")]
+pub mod serde_array {
+    use serde::de::{Deserialize, Deserializer, Error};
+
+    pub fn serialize<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(bytes)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>, const N: usize>(from: D) -> Result<[u8; N], D::Error> {
+        let bytes = bytes::Bytes::deserialize(from)?;
+        bytes[..].try_into().map_err(|_| Error::invalid_length(bytes.len(), &&*format!("{N} bytes")))
+    }
+}

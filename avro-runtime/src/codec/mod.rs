@@ -5,6 +5,7 @@
 //! call with the marker `Nullable<Array<Long>, 0>`.
 
 mod array;
+mod fits;
 mod logical;
 mod map;
 pub mod marker;
@@ -16,10 +17,12 @@ mod record;
 mod route;
 mod spare;
 
+pub use fits::{Declared, Fits, NullAt, Retyped, WithoutNull};
 pub use marker::Marker;
 pub use record::filled;
 pub(crate) use route::Planned;
-pub use route::{Plain, Route};
+pub(crate) use route::Plain;
+pub use route::Route;
 
 use crate::Result;
 use crate::wire::{Decoder, Encoder};

@@ -1,20 +1,15 @@
 //! What the code of a record calls for each of its fields.
 
+use std::fmt::Display;
 use std::slice;
 
 use avro_idl::resolve::plan::{Action, FieldStep, RecordPlan, Step};
 
 use super::{DecodeAs, EncodeAs, Marker, Plain, Planned, Route};
 use crate::error::{Error, Result};
-use crate::wire::{Decoder, Encoder};
+use crate::wire::{Decoder, Encoder, Position};
 
 impl<'v> Encoder<'v, '_> {
-    /// Goes into the record `M`, which has `fields` fields.
-    #[inline(always)]
-    pub fn enter_record<M: Marker>(&mut self, fields: usize) -> Result<()> {
-        self.enter(M::EMPTY, fields)
-    }
-
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn field<M: Marker, T: EncodeAs<M>>(&mut self, name: &str, value: &'v T) -> Result<()> {
         self.write(value).map_err(|error| error.in_field(name))
@@ -25,19 +20,22 @@ impl<'v> Encoder<'v, '_> {
     pub fn converted_field<M: Marker, T: EncodeAs<M>>(
         &mut self,
         name: &str,
-        value: &T,
+        value: Result<T, impl Display>,
     ) -> Result<()> {
-        self.temporary(|out| out.field(name, value))
+        let value = value.map_err(|why| Self::invalid(why).in_field(name))?;
+        self.temporary(|out| out.field(name, &value))
+    }
+}
+
+impl Position {
+    /// The value of the field that starts here, after the user's conversion.
+    #[inline]
+    pub fn converted<T>(self, name: &str, value: Result<T, impl Display>) -> Result<T> {
+        value.map_err(|why| self.invalid(why).in_field(name))
     }
 }
 
 impl<'de> Decoder<'de, '_> {
-    /// Goes into the plain record `M`, which has `fields` fields.
-    #[inline(always)]
-    pub fn enter_record<M: Marker>(&mut self, fields: usize) -> Result<()> {
-        self.enter_fields(M::EMPTY, fields)
-    }
-
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn field<M: Marker, T: DecodeAs<'de, M>>(&mut self, name: &str) -> Result<T> {
         Plain::START.read(self).map_err(|error| error.in_field(name))
@@ -68,7 +66,7 @@ impl<'p> Steps<'p> {
         input: &mut Decoder<'_, '_>,
     ) -> Result<Self> {
         let writer = &route.plan.writer.table()[record.writer];
-        input.enter_fields(writer.is_empty, writer.fields().len())?;
+        input.enter_record(writer.is_empty, writer.fields().len())?;
         Ok(Self { route, record, steps: record.fields.iter() })
     }
 

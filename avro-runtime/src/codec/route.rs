@@ -73,12 +73,12 @@ pub trait Route: Copy {
 
 /// The writer's type is the reader's own.
 #[derive(Clone, Copy)]
-pub struct Plain {
+pub(crate) struct Plain {
     branch: usize,
 }
 
 impl Plain {
-    pub const START: Self = Self { branch: 0 };
+    pub(crate) const START: Self = Self { branch: 0 };
 
     #[inline(always)]
     fn select<M: Marker>(input: &mut Decoder<'_, '_>) -> Result<Self> {

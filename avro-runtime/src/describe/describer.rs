@@ -8,7 +8,7 @@ use crate::codec::Marker;
 use crate::{Error, ErrorKind, Limits, Result, Schema};
 
 /// [`Marker::describe`].
-pub type Describe = fn(&mut Describer, &str) -> Description;
+pub(super) type Describe = fn(&mut Describer, &str) -> Description;
 
 /// The JSON of a type, in which named types are references.
 pub struct Description {
@@ -74,8 +74,7 @@ impl Describer {
         let mut limits = Limits::DEFAULT;
         (limits.nesting, limits.schema_size) = (usize::MAX / 16, usize::MAX / 16);
         let texts: Vec<_> = self.definitions.iter().map(|definition| &*definition.json).collect();
-        let message = format!("no front end links {root} to {texts:?} under {limits:?}");
-        Err(self.clash().unwrap_or(Error::new(ErrorKind::Unsupported, message)))
+        Schema::link(root, &texts, &limits).map_err(|error| self.clash().unwrap_or(error.into()))
     }
 
     /// Two Rust types that define one name differently, if that is why linking failed.
@@ -107,26 +106,17 @@ impl Describer {
         reference
     }
 
-    /// A named type from a schema file. `uses` are the markers of the named types that its
-    /// definition refers to, each with the namespace that the file has for it.
+    /// A named type from a schema file. `describe_used` describes those that `json` refers to.
     pub fn declared<M: ?Sized>(
         &mut self,
         name: &str,
         json: &str,
-        uses: &[(Describe, &str)],
+        describe_used: impl FnOnce(&mut Self),
     ) -> Description {
         self.define::<M>(Name::new(name, ""), |describer, _| {
-            describer.unnamed(json, uses);
+            describe_used(describer);
             json.to_owned()
         })
-    }
-
-    /// As [`Self::declared`], for a type that has no name and is no union.
-    pub fn unnamed(&mut self, json: &str, uses: &[(Describe, &str)]) -> Description {
-        for (describe, namespace) in uses {
-            describe(self, namespace);
-        }
-        Description::of(json)
     }
 
     /// A fixed that is named after the label of `M`. `properties` are JSON members, each after a

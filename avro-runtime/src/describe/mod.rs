@@ -9,7 +9,8 @@ use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::sync::{OnceLock, PoisonError, RwLock};
 
-pub use describer::{Describe, Describer, Description};
+use describer::Describe;
+pub use describer::{Describer, Description};
 
 use crate::codec::Marker;
 use crate::defaults::Defaults;

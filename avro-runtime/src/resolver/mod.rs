@@ -1,6 +1,7 @@
 //! Reading data of another schema into a Rust type.
 
 mod options;
+mod plans;
 mod resolution;
 
 use std::marker::PhantomData;
@@ -9,6 +10,7 @@ use std::{fmt, slice};
 
 use bytes::Bytes;
 pub use options::ResolveOptions;
+pub(crate) use plans::Plans;
 pub(crate) use resolution::Resolution;
 
 use crate::datum::Input;

@@ -1,48 +1,32 @@
-use std::sync::OnceLock;
+use avro_idl::resolve::plan::{Plan, Step};
 
-use avro_idl::ir::{Field, Kind};
-use avro_idl::resolve::plan::{Action, FieldStep, Plan, RecordPlan, Step};
-
-use super::ResolveOptions;
+use super::{Plans, ResolveOptions};
 use crate::codec::{Marker, Plain, Planned, Route};
 use crate::datum::Input;
 use crate::defaults::Defaults;
 use crate::wire::Decoder;
-use crate::{Decode, Error, ErrorKind, Result, Schema, describe};
+use crate::{Decode, Result, Schema, describe};
 
-/// A plan for one marker, which every Rust type of that marker can be read by.
+/// The plans for one marker, which every Rust type of that marker can be read by.
 pub(crate) struct Resolution {
-    plan: Plan,
+    plans: Plans,
     defaults: &'static Defaults,
-    options: ResolveOptions,
-    /// With `default_missing_tail`: for each number of fields that a datum may have, its plan.
-    shorter: Vec<OnceLock<Plan>>,
 }
 
 impl Resolution {
     pub(crate) fn new<M: Marker>(writer: &Schema, options: ResolveOptions) -> Result<Self> {
         let reader = describe::cached::<M>()?;
-        let plan = Plan::new(writer, &reader.schema, options.any_root_name)
-            .map_err(|why| Error::new(ErrorKind::Incompatible, why))?;
-        let mut shorter = Vec::new();
-        if options.default_missing_tail {
-            let Some(record) = root_record(&plan) else {
-                let why = "`default_missing_tail` needs a record at the top of both schemas";
-                return Err(Error::new(ErrorKind::Incompatible, why));
-            };
-            shorter.resize_with(writer.table()[record.writer].fields().len(), OnceLock::new);
-        }
-        Ok(Self { plan, defaults: reader.defaults(), options, shorter })
+        Ok(Self { plans: Plans::new(writer, &reader.schema, options)?, defaults: reader.defaults() })
     }
 
     pub(crate) fn writer(&self) -> &Schema {
-        &self.plan.writer
+        &self.plans.full().writer
     }
 
     /// Reads the next datum of a stream. `T` must have the marker that this was made for.
     #[inline(always)]
     pub(crate) fn read<'de, T: Decode<'de>>(&self, input: &mut Decoder<'de, '_>) -> Result<T> {
-        self.read_by(&self.plan, input)
+        self.read_by(self.plans.full(), input)
     }
 
     /// As [`Self::read`], over an existing value.
@@ -52,14 +36,14 @@ impl Resolution {
         value: &mut T,
         input: &mut Decoder<'de, '_>,
     ) -> Result<()> {
-        self.read_into_by(&self.plan, value, input)
+        self.read_into_by(self.plans.full(), value, input)
     }
 
     /// Reads a whole datum. `T` must have the marker that this was made for.
     #[inline(always)]
     pub(crate) fn decode<'de, T: Decode<'de>>(&self, input: Input<'de, '_>) -> Result<T> {
-        let (plan, name) = (self.plan_for(input, T::Marker::NAME)?, T::Marker::NAME);
-        let ResolveOptions { ref limits, ignore_trailing_bytes, .. } = self.options;
+        let (plan, name) = (self.plans.for_datum(input, T::Marker::NAME)?, T::Marker::NAME);
+        let ResolveOptions { ref limits, ignore_trailing_bytes, .. } = *self.plans.options();
         input.decode(
             name,
             limits,
@@ -76,8 +60,8 @@ impl Resolution {
         value: &mut T,
         input: Input<'de, '_>,
     ) -> Result<()> {
-        let (plan, name) = (self.plan_for(input, T::Marker::NAME)?, T::Marker::NAME);
-        let ResolveOptions { ref limits, ignore_trailing_bytes, .. } = self.options;
+        let (plan, name) = (self.plans.for_datum(input, T::Marker::NAME)?, T::Marker::NAME);
+        let ResolveOptions { ref limits, ignore_trailing_bytes, .. } = *self.plans.options();
         input.decode(
             name,
             limits,
@@ -111,75 +95,5 @@ impl Resolution {
     #[inline(always)]
     fn route<'p>(&self, plan: &'p Plan) -> Planned<'p> {
         Planned { plan, defaults: self.defaults, step: &plan.root, branch: 0 }
-    }
-
-    #[inline(always)]
-    fn plan_for(&self, input: Input<'_, '_>, name: &str) -> Result<&Plan> {
-        if self.shorter.is_empty() { Ok(&self.plan) } else { self.plan_by_length(input, name) }
-    }
-
-    /// Skips through the datum to see how many fields it has.
-    fn plan_by_length(&self, input: Input<'_, '_>, name: &str) -> Result<&Plan> {
-        let (table, fields) = (self.writer().table(), root_fields(self.writer()));
-        let present = input.decode(name, &self.options.limits, false, |input| {
-            // No input at all is not between two fields.
-            let has_any = !input.is_at_end();
-            for (index, field) in fields.iter().enumerate() {
-                if has_any && input.is_at_end() && !table.is_empty(&field.ty) {
-                    return Ok(Some(index));
-                }
-                input.skip(table, &field.ty)?;
-            }
-            Ok(None)
-        });
-        // The full plan finds any fault again, and words it as the reader would.
-        let Ok(Some(present)) = present else { return Ok(&self.plan) };
-        if let Some(plan) = self.shorter[present].get() {
-            return Ok(plan);
-        }
-        let plan = self.ending_after(present).map_err(|error| error.in_root(name))?;
-        Ok(self.shorter[present].get_or_init(|| plan))
-    }
-
-    /// The plan for a datum that has only the first `present` of the writer's fields.
-    fn ending_after(&self, present: usize) -> Result<Plan> {
-        let Some(mut record) = root_record(&self.plan) else { return Ok(self.plan.clone()) };
-        let fields = self.plan.reader.table()[record.reader].fields();
-        for step in record.fields.split_off(present) {
-            match fields.get(step.target) {
-                None => {}
-                Some(Field { default: Some(_), .. }) => {
-                    record.fields.push(FieldStep { action: Action::Default, ..step });
-                }
-                Some(field) => {
-                    let why = "the input ends before this field, which has no default";
-                    return Err(Error::new(ErrorKind::Truncated, why).in_field(&field.name));
-                }
-            }
-        }
-        let mut plan = self.plan.clone();
-        plan.root = Step::Record(plan.records.len());
-        plan.records.push(record);
-        Ok(plan)
-    }
-}
-
-fn root_fields(schema: &Schema) -> &[Field] {
-    match schema.root().kind {
-        Kind::Named(id) => schema.table()[id].fields(),
-        _ => &[],
-    }
-}
-
-/// The steps of the top-level record, spelt out even if it is the same on both sides.
-fn root_record(plan: &Plan) -> Option<RecordPlan> {
-    match (&plan.root, &plan.writer.root().kind, &plan.reader.root().kind) {
-        (Step::Record(record), ..) => Some(plan.records[*record].clone()),
-        (Step::Same, &Kind::Named(writer), &Kind::Named(reader)) => {
-            let same = |target| FieldStep { target, action: Action::Read(Step::Same) };
-            let fields = (0..root_fields(&plan.writer).len()).map(same).collect();
-            Some(RecordPlan { writer, reader, fields })
-        }
-        _ => None,
     }
 }

@@ -116,7 +116,7 @@ impl<'de, 'i> Decoder<'de, 'i> {
 
     /// Goes into a record. If it takes no bytes, nothing else bounds the work that its fields take.
     #[inline(always)]
-    pub(crate) fn enter_fields(&mut self, are_empty: bool, count: usize) -> Result<()> {
+    pub fn enter_record(&mut self, are_empty: bool, count: usize) -> Result<()> {
         if are_empty {
             self.count_empty(count)?;
         }

@@ -75,9 +75,9 @@ impl<'v, 'b> Encoder<'v, 'b> {
         Error::new(ErrorKind::InvalidValue, message)
     }
 
-    /// Goes into a record, an array or a map that holds `count` fields or items.
+    /// Goes into a record of `count` fields. An array or a map counts as a record of its items.
     #[inline(always)]
-    pub(crate) fn enter(&mut self, are_empty: bool, count: usize) -> Result<()> {
+    pub fn enter_record(&mut self, are_empty: bool, count: usize) -> Result<()> {
         if are_empty {
             self.count_empty(count)?;
         }
@@ -106,7 +106,7 @@ impl<'v, 'b> Encoder<'v, 'b> {
         count: usize,
         write: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        self.enter(are_empty, count)?;
+        self.enter_record(are_empty, count)?;
         if count > 0 {
             self.index(count);
             write(self)?;

@@ -33,7 +33,7 @@ impl Decoder<'_, '_> {
                 Definition::Fixed { size } => self.take(*size).map(drop),
                 Definition::Enum { symbols, .. } => self.symbol_index(symbols.len()).map(drop),
                 Definition::Record { fields, .. } => {
-                    self.enter_fields(table[*id].is_empty, fields.len())?;
+                    self.enter_record(table[*id].is_empty, fields.len())?;
                     for field in fields {
                         self.skip(table, &field.ty).map_err(|error| error.in_field(&field.name))?;
                     }
