@@ -1,0 +1,144 @@
+use std::fmt;
+use std::sync::Arc;
+
+use avro_idl::resolve::plan::Plan;
+
+use super::build::Builder;
+use super::names::{SharedNames, root_name};
+use super::walk::{Sink, Walk};
+use super::{Datums, Value};
+use crate::datum::Input;
+use crate::defaults::Defaults;
+use crate::{Error, ErrorKind, Limits, ResolveOptions, Result, Schema};
+
+/// Reads datums of one schema as [`Value`]s. It is cheap to clone and to share between threads.
+///
+/// As with a Rust type, a malformed `uuid` or `big-decimal` is an error, and so is a `decimal` with
+/// more digits than its precision.
+#[derive(Clone)]
+pub struct Reader(Arc<Inner>);
+
+struct Inner {
+    schema: Schema,
+    options: ResolveOptions,
+    /// `None` if the data was written with `schema`.
+    resolution: Option<(Plans, Defaults)>,
+    names: SharedNames,
+}
+
+impl Reader {
+    /// Reads data as the `schema` that it was written with.
+    pub fn new(schema: &Schema) -> Self {
+        Self::with_limits(schema, Limits::DEFAULT)
+    }
+
+    /// As [`new`](Self::new), with other limits.
+    pub fn with_limits(schema: &Schema, limits: Limits) -> Self {
+        Self::assemble(schema, ResolveOptions::new().limits(limits), None)
+    }
+
+    /// Reads data of the `writer` schema as the `reader` schema.
+    ///
+    /// # Errors
+    /// If no datum could be read. A branch or a symbol that only some datums hold is an error when
+    /// such a datum arrives.
+    pub fn resolving(writer: &Schema, reader: &Schema, options: ResolveOptions) -> Result<Self> {
+        let resolution = (Plans::new(writer, reader, options)?, Defaults::new(reader.table()));
+        Ok(Self::assemble(reader, options, Some(resolution)))
+    }
+
+    fn assemble(
+        schema: &Schema,
+        options: ResolveOptions,
+        resolution: Option<(Plans, Defaults)>,
+    ) -> Self {
+        let (schema, names) = (schema.clone(), SharedNames::default());
+        Self(Arc::new(Inner { schema, options, resolution, names }))
+    }
+
+    /// The schema of the values: the reader's.
+    pub fn schema(&self) -> &Schema {
+        &self.0.schema
+    }
+
+    /// Reads a datum. Bytes left over are an error.
+    pub fn decode(&self, datum: &[u8]) -> Result<Value> {
+        let mut builder = Builder::new(self.schema().table(), &self.0.names);
+        self.walk(datum, &mut builder)?;
+        Ok(builder.finished)
+    }
+
+    /// Reads the next of `datums`, or gives `None` at their end.
+    ///
+    /// The options `default_missing_tail` and `ignore_trailing_bytes` don't apply, since nothing
+    /// marks where such a datum ends.
+    ///
+    /// ```
+    /// use avro_runtime::value::{Datums, Reader, Value};
+    ///
+    /// let reader = Reader::new(&r#""int""#.parse()?);
+    /// let mut datums = Datums::new(b"\x02\x04");
+    /// assert_eq!(reader.decode_next(&mut datums)?, Some(Value::Int(1)));
+    /// assert_eq!(reader.decode_next(&mut datums)?, Some(Value::Int(2)));
+    /// assert_eq!(reader.decode_next(&mut datums)?, None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn decode_next(&self, datums: &mut Datums<'_>) -> Result<Option<Value>> {
+        let mut builder = Builder::new(self.schema().table(), &self.0.names);
+        Ok(self.walk_next(datums, &mut builder)?.then_some(builder.finished))
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.0.options.limits
+    }
+
+    /// Shows `sink` one whole datum.
+    pub(crate) fn walk(&self, datum: &[u8], sink: &mut impl Sink) -> Result<()> {
+        let Inner { schema, options, resolution, .. } = &*self.0;
+        let (datum, name) = (Input::Slice(datum), root_name(schema));
+        let resolution = match resolution {
+            Some((plans, defaults)) => Some((plans.for_datum(datum, name)?, defaults)),
+            None => None,
+        };
+        datum.decode(name, &options.limits, !options.ignore_trailing_bytes, |input| {
+            Walk::run(schema.table(), schema.root(), resolution, sink, input)
+        })
+    }
+
+    /// Shows `sink` the next of `datums`, if there is one.
+    #[inline]
+    pub(crate) fn walk_next(&self, datums: &mut Datums<'_>, sink: &mut impl Sink) -> Result<bool> {
+        let Inner { schema, options, resolution, .. } = &*self.0;
+        let resolution = resolution.as_ref().map(|(plans, defaults)| (plans.full(), defaults));
+        datums.next(schema, &options.limits, |input| {
+            Walk::run(schema.table(), schema.root(), resolution, sink, input)
+        })
+    }
+}
+
+impl fmt::Debug for Reader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").field("schema", self.schema()).finish_non_exhaustive()
+    }
+}
+
+struct Plans(Plan);
+
+impl Plans {
+    fn new(writer: &Schema, reader: &Schema, options: ResolveOptions) -> Result<Self> {
+        if options.default_missing_tail {
+            let why = "`default_missing_tail` needs a Rust type to read into";
+            return Err(Error::new(ErrorKind::Unsupported, why));
+        }
+        let plan = Plan::new(writer, reader, options.any_root_name);
+        plan.map(Self).map_err(|why| Error::new(ErrorKind::Incompatible, why))
+    }
+
+    fn full(&self) -> &Plan {
+        &self.0
+    }
+
+    fn for_datum(&self, _: Input<'_, '_>, _: &str) -> Result<&Plan> {
+        Ok(&self.0)
+    }
+}
