@@ -85,6 +85,7 @@ impl Reader<'_> {
         if let Some((namespace, _)) = text.rsplit_once('.') {
             self.check_namespace(namespace, span);
         }
+        self.check_identifier(name.simple(), span, "protocol name");
         for item in parts.0 {
             self.idl_item(item, name.namespace());
         }
@@ -214,7 +215,9 @@ impl Reader<'_> {
             "void" => Kind::Null.into(),
             _ => self.idl_type(response, namespace),
         };
-        let name = identifier(&parts.required()).into_owned();
+        let written = parts.required();
+        let name = identifier(&written).into_owned();
+        self.check_identifier(&name, self.span(&written), "message name");
         let mut request = Vec::new();
         while let Some(parameter) = parts.optional(Rule::parameter) {
             self.idl_fields(parameter, namespace, &mut request);
@@ -233,7 +236,9 @@ impl Reader<'_> {
             let mut parts = Parts::of(annotation);
             let name = parts.required();
             let node = self.node(Parts::of(parts.required()).required());
-            members.push(Member { key: identifier(&name), key_span: self.span(&name), node });
+            let (key, key_span) = (identifier(&name), self.span(&name));
+            self.check_identifier(&key, key_span, "annotation name");
+            members.push(Member { key, key_span, node });
         }
         self.without_repeats(members)
     }

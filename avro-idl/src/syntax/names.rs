@@ -61,6 +61,13 @@ impl Reader<'_> {
         }
     }
 
+    /// For what IDL names that is no part of a schema's data, and may hold dots and dashes.
+    pub(super) fn check_identifier(&mut self, text: &str, span: Span, what: &str) {
+        if let Some(fault) = text.split(['.', '-']).find_map(name_fault) {
+            self.check_spelling(text, Some(fault), span, what);
+        }
+    }
+
     fn check_spelling(&mut self, name: &str, fault: Option<String>, span: Span, what: &str) {
         if let Some(fault) = fault {
             let error = self.at(span, format!("{} is not a valid {what}: {fault}", quote(name)));

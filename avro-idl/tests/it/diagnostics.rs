@@ -121,6 +121,9 @@ fn causes_are_told_in_avros_terms() {
             "a decimal needs a precision of at least 1, and a scale from 0 to the precision",
         ),
         ("record A { union { int, long }? a; }", "a union cannot be a branch of another union"),
+        ("@1.5(0) record A {}", "`1.5` is not a valid annotation name: it starts with a digit"),
+        ("protocol 1 {}", "`1` is not a valid protocol name: it starts with a digit"),
+        ("protocol P { void $(); }", "`$` is not a valid message name: it holds `$`"),
         ("record date {}", "`date` is the name of a built-in type"),
         ("enum E { A } = B;", "the default `B` is not one of the enum's symbols"),
         (
