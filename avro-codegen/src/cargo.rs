@@ -32,9 +32,12 @@ impl Config {
 
         let dir = self.out_dir.clone().or_else(|| env::var_os("OUT_DIR").map(PathBuf::from));
         let dir = dir.ok_or_else(|| {
-            Error::new("error: `OUT_DIR` is not set: call this in `build.rs`, or set `out_dir`")
+            Error::new("`OUT_DIR` is not set: call this in `build.rs`, or set `out_dir`")
         })?;
-        write_if_changed(&dir.join(self.file_name.as_deref().unwrap_or("schemas.rs".as_ref())), &generated.code)
+        write_if_changed(
+            &dir.join(self.file_name.as_deref().unwrap_or("schemas.rs".as_ref())),
+            &generated.code,
+        )
     }
 }
 
@@ -43,6 +46,7 @@ fn write_if_changed(path: &Path, code: &str) -> Result {
     if fs::read(path).is_ok_and(|old| old == code.as_bytes()) {
         return Ok(());
     }
-    let write = || path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, code));
+    let write =
+        || path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, code));
     write().map_err(|error| Error::writing(path, &error))
 }

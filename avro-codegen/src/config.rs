@@ -123,7 +123,11 @@ impl Config {
 
     /// Uses `rust_type` wherever the `logicalType` is `name`, be it one of the specification's or
     /// your own: `logical_type("uuid", "String")`.
-    pub fn logical_type(&mut self, name: impl Into<String>, rust_type: impl Into<String>) -> &mut Self {
+    pub fn logical_type(
+        &mut self,
+        name: impl Into<String>,
+        rust_type: impl Into<String>,
+    ) -> &mut Self {
         self.logical_types.push((name.into(), rust_type.into()));
         self
     }
@@ -153,13 +157,21 @@ impl Config {
     }
 
     /// Puts an attribute, such as `#[non_exhaustive]`, on the types under `path` and their unions.
-    pub fn type_attribute(&mut self, path: impl Into<String>, attribute: impl Into<String>) -> &mut Self {
+    pub fn type_attribute(
+        &mut self,
+        path: impl Into<String>,
+        attribute: impl Into<String>,
+    ) -> &mut Self {
         self.type_attributes.push((path.into(), attribute.into()));
         self
     }
 
     /// Puts an attribute on the fields under `path`.
-    pub fn field_attribute(&mut self, path: impl Into<String>, attribute: impl Into<String>) -> &mut Self {
+    pub fn field_attribute(
+        &mut self,
+        path: impl Into<String>,
+        attribute: impl Into<String>,
+    ) -> &mut Self {
         self.field_attributes.push((path.into(), attribute.into()));
         self
     }
@@ -168,7 +180,11 @@ impl Config {
     ///
     /// `name` is a full name and `rust_path` its type, or `name` is a namespace and `rust_path` its
     /// module. The path must be absolute: it starts with `::` or `crate::`.
-    pub fn extern_path(&mut self, name: impl Into<String>, rust_path: impl Into<String>) -> &mut Self {
+    pub fn extern_path(
+        &mut self,
+        name: impl Into<String>,
+        rust_path: impl Into<String>,
+    ) -> &mut Self {
         self.extern_paths.push((name.into(), rust_path.into()));
         self
     }

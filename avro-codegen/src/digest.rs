@@ -61,9 +61,10 @@ impl<'t> Digests<'t> {
 
     fn definition(&self, id: NamedId) -> String {
         let body = match &self.table[id].definition {
-            Definition::Record { fields, .. } => {
-                fields.iter().map(|field| format!("{}:{};", field.name, self.text(&field.ty))).collect()
-            }
+            Definition::Record { fields, .. } => fields
+                .iter()
+                .map(|field| format!("{}:{};", field.name, self.text(&field.ty)))
+                .collect(),
             Definition::Enum { symbols, .. } => format!("enum {}", symbols.join(",")),
             Definition::Fixed { size } => format!("fixed {size}"),
         };

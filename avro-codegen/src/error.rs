@@ -13,7 +13,7 @@ impl Error {
     }
 
     pub(crate) fn writing(path: &Path, error: &io::Error) -> Self {
-        Self(format!("error: can't write `{}`: {error}", path.display()))
+        Self(format!("can't write `{}`: {error}", path.display()))
     }
 }
 

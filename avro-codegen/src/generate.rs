@@ -32,7 +32,7 @@ impl Config {
     /// As [`generate`](Self::generate), for schemas that are compiled already.
     pub fn generate_from(&self, schemas: &Compilation) -> Result<Generated> {
         let Generated { code, warnings, files } = self.tree(schemas)?;
-        let invalid = |why| Error::new(format!("error: the options make the code invalid: {why}"));
+        let invalid = |why| Error::new(format!("the options make the code invalid: {why}"));
         Ok(Generated { code: code.into_text().map_err(invalid)?, warnings, files })
     }
 
@@ -53,7 +53,7 @@ impl Config {
             if !report.is_compatible() {
                 return Err(Error::new(report));
             }
-            warnings.extend(report.warnings().iter().map(ToString::to_string));
+            warnings.extend(report.warnings().map(ToString::to_string));
         }
         let code = Tree::new(&Model::new(schemas, &options), &options);
         warnings.extend(options.unmatched());

@@ -3,7 +3,10 @@
 use petgraph::graph::{DiGraph, NodeIndex};
 
 /// Groups `count` nodes into those that reach each other. A group comes after all that it reaches.
-pub(crate) fn cycles(count: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Vec<Vec<usize>> {
+pub(crate) fn cycles(
+    count: usize,
+    edges: impl IntoIterator<Item = (usize, usize)>,
+) -> Vec<Vec<usize>> {
     let mut graph = DiGraph::<(), (), usize>::default();
     for _ in 0..count {
         graph.add_node(());
@@ -14,7 +17,10 @@ pub(crate) fn cycles(count: usize, edges: impl IntoIterator<Item = (usize, usize
 }
 
 /// For each node, the number of its group in [`cycles`].
-pub(crate) fn cycle_numbers(count: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Vec<usize> {
+pub(crate) fn cycle_numbers(
+    count: usize,
+    edges: impl IntoIterator<Item = (usize, usize)>,
+) -> Vec<usize> {
     let mut numbers = vec![0; count];
     for (number, group) in cycles(count, edges).into_iter().enumerate() {
         group.into_iter().for_each(|node| numbers[node] = number);

@@ -19,7 +19,7 @@ pub(crate) struct Options<'c> {
     field_attributes: Snippets<'c>,
     extern_paths: Snippets<'c>,
     logical_types: Snippets<'c>,
-    matched: RefCell<BTreeSet<&'c str>>,
+    matched: RefCell<BTreeSet<String>>,
 }
 
 /// Rust code, each piece with the pattern or the name that it is for.
@@ -32,7 +32,11 @@ impl<'c> Options<'c> {
         };
         Ok(Self {
             config,
-            runtime: parse("runtime_path", config.runtime_path.as_deref().unwrap_or("::avro_runtime"), tokens::<syn::Path>)?,
+            runtime: parse(
+                "runtime_path",
+                config.runtime_path.as_deref().unwrap_or("::avro_runtime"),
+                tokens::<syn::Path>,
+            )?,
             derives: snippets("derive", &config.derives, tokens::<syn::Path>)?,
             type_attributes: snippets("type_attribute", &config.type_attributes, attributes)?,
             field_attributes: snippets("field_attribute", &config.field_attributes, attributes)?,
@@ -76,7 +80,7 @@ impl<'c> Options<'c> {
             Some((below(name.full(), prefix.trim_start_matches('.'))?, prefix, rust))
         });
         let (rest, prefix, rust) = candidates.min_by_key(|(rest, ..)| rest.len())?;
-        self.matched.borrow_mut().insert(prefix);
+        self.matched.borrow_mut().insert((*prefix).to_owned());
         let mut parts: Vec<_> = rest.split('.').filter(|part| !part.is_empty()).collect();
         let ty = parts.pop().into_iter().map(|name| ident(&camel(name)));
         let modules = parts.into_iter().map(|part| ident(&snake(part)));
@@ -90,22 +94,29 @@ impl<'c> Options<'c> {
         let bare = [&config.boxed, &config.btree_maps, &config.shared_bytes];
         let mut patterns: BTreeSet<_> = with_code.into_iter().flatten().map(|(p, _)| *p).collect();
         patterns.extend(bare.into_iter().flatten().map(String::as_str));
-        patterns.retain(|pattern| *pattern != "." && !self.matched.borrow().contains(pattern));
-        patterns.iter().map(|path| format!("the option for `{path}` applies to no type or field")).collect()
+        patterns.retain(|pattern| *pattern != "." && !self.matched.borrow().contains(*pattern));
+        patterns
+            .iter()
+            .map(|path| format!("warning: the option for `{path}` applies to no type or field"))
+            .collect()
     }
 
-    fn select<'a>(&self, snippets: &'a Snippets<'c>, path: &str) -> impl Iterator<Item = &'a TokenStream> {
+    fn select<'a>(
+        &self,
+        snippets: &'a Snippets<'c>,
+        path: &str,
+    ) -> impl Iterator<Item = &'a TokenStream> {
         snippets.iter().filter(|(pattern, _)| self.matches(pattern, path)).map(|(_, code)| code)
     }
 
-    fn any(&self, patterns: &'c [String], path: &str) -> bool {
+    fn any(&self, patterns: &[String], path: &str) -> bool {
         patterns.iter().filter(|pattern| self.matches(pattern, path)).count() > 0
     }
 
-    fn matches(&self, pattern: &'c str, path: &str) -> bool {
+    fn matches(&self, pattern: &str, path: &str) -> bool {
         let matches = matches(pattern, path);
         if matches {
-            self.matched.borrow_mut().insert(pattern);
+            self.matched.borrow_mut().insert(pattern.to_owned());
         }
         matches
     }
@@ -121,7 +132,8 @@ fn matches(pattern: &str, path: &str) -> bool {
 
 /// What is left of `path` after the whole parts of `prefix`.
 fn below<'p>(path: &'p str, prefix: &str) -> Option<&'p str> {
-    path.strip_prefix(prefix).filter(|rest| prefix.is_empty() || rest.is_empty() || rest.starts_with('.'))
+    path.strip_prefix(prefix)
+        .filter(|rest| prefix.is_empty() || rest.is_empty() || rest.starts_with('.'))
 }
 
 type Syntax = fn(ParseStream<'_>) -> syn::Result<TokenStream>;
@@ -131,11 +143,15 @@ fn tokens<T: syn::parse::Parse + ToTokens>(input: ParseStream<'_>) -> syn::Resul
 }
 
 fn parse(option: &str, code: &str, syntax: Syntax) -> Result<TokenStream> {
-    let error = |why| Error::new(format!("error: the option `{option}` can't take `{code}`: {why}"));
+    let error = |why| Error::new(format!("the option `{option}` can't take `{code}`: {why}"));
     syntax.parse_str(code).map_err(error)
 }
 
-fn snippets<'c>(option: &str, given: &'c [(String, String)], syntax: Syntax) -> Result<Snippets<'c>> {
+fn snippets<'c>(
+    option: &str,
+    given: &'c [(String, String)],
+    syntax: Syntax,
+) -> Result<Snippets<'c>> {
     given.iter().map(|(key, code)| Ok((key.as_str(), parse(option, code, syntax)?))).collect()
 }
 

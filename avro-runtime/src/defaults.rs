@@ -36,9 +36,12 @@ pub fn default_of<R: Marker, M: Marker, T: DecodeAs<'static, M>>(field: usize) -
     let value = describe::cached::<R>().and_then(|record| {
         let Kind::Named(id) = record.schema.root().kind else { unreachable!("a record is named") };
         let name = &record.schema.table()[id].fields()[field].name;
-        Input::Slice(record.defaults().get(id, field)).decode(R::NAME, &Limits::DEFAULT, true, |input| {
-            Plain::START.read(input).map_err(|error| error.in_field(name).unplaced())
-        })
+        Input::Slice(record.defaults().get(id, field)).decode(
+            R::NAME,
+            &Limits::DEFAULT,
+            true,
+            |input| Plain::START.read(input).map_err(|error| error.in_field(name).unplaced()),
+        )
     });
     value.unwrap_or_else(|error| panic!("a field's default is of no use: {error}"))
 }

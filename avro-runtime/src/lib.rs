@@ -19,12 +19,12 @@ pub use avro_idl::{Limits, Schema};
 pub use bytes::{self, Bytes};
 #[cfg(feature = "chrono")]
 pub use chrono;
+pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "jiff")]
 pub use jiff;
+pub use resolver::{ResolveOptions, Resolver};
 #[cfg(feature = "rust_decimal")]
 pub use rust_decimal;
-pub use error::{Error, ErrorKind, Result};
-pub use resolver::{ResolveOptions, Resolver};
 pub use segments::Segments;
 pub use traits::{Avro, Decode, DecodeOwned, Encode};
 

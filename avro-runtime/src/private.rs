@@ -18,7 +18,10 @@ pub use crate::{Avro, Result};
 
 /// The error of an enum's `FromStr`.
 pub fn unknown_symbol<T>(name: &str, symbol: &str) -> Result<T> {
-    Err(Encoder::invalid(format_args!("{} is no symbol of `{name}`", crate::error::excerpt(symbol))))
+    Err(Encoder::invalid(format_args!(
+        "{} is no symbol of `{name}`",
+        crate::error::excerpt(symbol)
+    )))
 }
 
 /// serde for a fixed of any size.
@@ -30,8 +33,12 @@ pub mod serde_array {
         serializer.serialize_bytes(bytes)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>, const N: usize>(from: D) -> Result<[u8; N], D::Error> {
+    pub fn deserialize<'de, D: Deserializer<'de>, const N: usize>(
+        from: D,
+    ) -> Result<[u8; N], D::Error> {
         let bytes = bytes::Bytes::deserialize(from)?;
-        bytes[..].try_into().map_err(|_| Error::invalid_length(bytes.len(), &&*format!("{N} bytes")))
+        bytes[..]
+            .try_into()
+            .map_err(|_| Error::invalid_length(bytes.len(), &&*format!("{N} bytes")))
     }
 }

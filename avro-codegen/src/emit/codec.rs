@@ -26,9 +26,17 @@ pub enum Shape {
     /// The variant for each branch.
     Union(Vec<(Ident, Branch)>),
     /// A struct that is written as one of its fields.
-    Newtype { member: Member, ty: TokenStream, marker: Option<TokenStream>, skipped: Vec<Member> },
+    Newtype {
+        member: Member,
+        ty: TokenStream,
+        marker: Option<TokenStream>,
+        skipped: Vec<Member>,
+    },
     /// A type that is written by way of one type and read by way of another, if at all.
-    Converted { into: Option<Box<Type>>, try_from: Option<Box<Type>> },
+    Converted {
+        into: Option<Box<Type>>,
+        try_from: Option<Box<Type>>,
+    },
 }
 
 /// What a variant of a union holds.
@@ -90,7 +98,10 @@ impl Codec {
                 }
                 let inner = inner.as_ref().unwrap_or(&marker);
                 let call = quote!(_avro::EncodeAs::<#inner>);
-                (Some(quote!(#call::branch(&self.#member))), quote!(#call::encode_as(&self.#member, out)))
+                (
+                    Some(quote!(#call::branch(&self.#member))),
+                    quote!(#call::encode_as(&self.#member, out)),
+                )
             }
             Shape::Converted { into, .. } => {
                 let into = into.as_ref()?;
@@ -140,7 +151,8 @@ impl Codec {
                 let inner = inner.as_ref().unwrap_or(&marker);
                 let call = quote!(_avro::DecodeAs::<#inner>);
                 let rest = quote!(#(, #skipped: _avro::Default::default())*);
-                let fresh = quote!(_avro::Ok(Self { #member: #call::decode_as(route, input)? #rest }));
+                let fresh =
+                    quote!(_avro::Ok(Self { #member: #call::decode_as(route, input)? #rest }));
                 let in_place = quote! {
                     #(self.#skipped = _avro::Default::default();)*
                     #call::decode_into(&mut self.#member, route, input)
@@ -158,7 +170,10 @@ impl Codec {
                 (fresh, None)
             }
         };
-        generics.make_where_clause().predicates.extend(bounds.into_iter().map::<syn::WherePredicate, _>(|b| parse_quote!(#b)));
+        generics
+            .make_where_clause()
+            .predicates
+            .extend(bounds.into_iter().map::<syn::WherePredicate, _>(|b| parse_quote!(#b)));
 
         let header = self.header(generics, &codec);
         let parameters = quote!(route: _R, input: &mut _avro::Decoder<#de, '_>);

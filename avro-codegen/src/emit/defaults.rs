@@ -42,7 +42,9 @@ impl Emitter<'_> {
                 let bytes = tokens::Literal::byte_string(bytes);
                 quote!(#bytes.to_vec())
             }
-            (Ty::Array(_), Literal::Array(items)) if items.is_empty() => call("vec", "Vec", "new", quote!()),
+            (Ty::Array(_), Literal::Array(items)) if items.is_empty() => {
+                call("vec", "Vec", "new", quote!())
+            }
             (Ty::Map { is_ordered, .. }, Literal::Map(entries)) if entries.is_empty() => {
                 let map = map_path(*is_ordered);
                 quote!(#map::new())
@@ -51,7 +53,8 @@ impl Emitter<'_> {
                 self.prelude("option::Option", "None")
             }
             (Ty::Optional { value: ty, .. }, Literal::Branch(_, value)) => {
-                let (some, value) = (self.prelude("option::Option", "Some"), self.expression(ty, value)?);
+                let (some, value) =
+                    (self.prelude("option::Option", "Some"), self.expression(ty, value)?);
                 quote!(#some(#value))
             }
             (Ty::Item(item), _) => self.item_expression(*item, value)?,
@@ -62,10 +65,12 @@ impl Emitter<'_> {
     fn item_expression(self, item: usize, value: &Literal) -> Option<TokenStream> {
         let (variant, content) = match (&self.model.items[item].body, value) {
             (Body::Enum(variants), Literal::Symbol(symbol)) => (&variants[*symbol], None),
-            (Body::Union(variants), Literal::Branch(branch, value)) => match &variants[*branch].ty {
-                Some(ty) => (&variants[*branch].name, Some(self.expression(ty, value)?)),
-                None => (&variants[*branch].name, None),
-            },
+            (Body::Union(variants), Literal::Branch(branch, value)) => {
+                match &variants[*branch].ty {
+                    Some(ty) => (&variants[*branch].name, Some(self.expression(ty, value)?)),
+                    None => (&variants[*branch].name, None),
+                }
+            }
             _ => return None,
         };
         let (path, variant, content) = (self.item_path(item), ident(variant), content.iter());
@@ -144,7 +149,9 @@ fn is_in_calendar(logical: Logical, value: &Literal) -> bool {
         Logical::Date => -DAYS..DAYS,
         Logical::TimeMillis => 0..DAY_MILLIS,
         Logical::TimeMicros => 0..DAY_MILLIS * 1000,
-        Logical::TimestampMillis | Logical::LocalTimestampMillis => -DAYS * DAY_MILLIS..DAYS * DAY_MILLIS,
+        Logical::TimestampMillis | Logical::LocalTimestampMillis => {
+            -DAYS * DAY_MILLIS..DAYS * DAY_MILLIS
+        }
         Logical::TimestampMicros | Logical::LocalTimestampMicros => {
             -DAYS * DAY_MILLIS * 1000..DAYS * DAY_MILLIS * 1000
         }

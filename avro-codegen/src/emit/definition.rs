@@ -37,11 +37,12 @@ impl<'a> Emitter<'a> {
             }
             Body::Enum(variants) => {
                 let (symbols, default) = self.symbols();
-                let variants = variants.iter().zip(symbols).enumerate().map(|(at, (name, symbol))| {
-                    let (rename, name) = (self.serde_name(name, symbol), ident(name));
-                    let default = (default == Some(at)).then(|| quote!(#[default]));
-                    quote!(#rename #default #name)
-                });
+                let variants =
+                    variants.iter().zip(symbols).enumerate().map(|(at, (name, symbol))| {
+                        let (rename, name) = (self.serde_name(name, symbol), ident(name));
+                        let default = (default == Some(at)).then(|| quote!(#[default]));
+                        quote!(#rename #default #name)
+                    });
                 quote!(pub enum #name { #(#variants,)* })
             }
             Body::Newtype(ty) => {
@@ -123,7 +124,8 @@ impl<'a> Emitter<'a> {
     }
 
     fn variant(self, variant: &Variant) -> TokenStream {
-        let (rename, name) = (self.serde_name(&variant.name, &variant.branch_name), ident(&variant.name));
+        let (rename, name) =
+            (self.serde_name(&variant.name, &variant.branch_name), ident(&variant.name));
         let value = variant.ty.iter().map(|ty| self.rust_type(ty));
         quote!(#rename #name #((#value))*)
     }

@@ -20,7 +20,8 @@ impl Emitter<'_> {
         let avro = avro_impl(&name, &generics, &quote!(#owned));
         let marker = (!self.is_twin).then(|| self.own_marker().emit(&name, &generics));
         let (shape, decode_bounds) = (self.shape(), Vec::new());
-        let codec = Codec { ident: name, generics, marker: Some(quote!(#owned)), shape, decode_bounds };
+        let codec =
+            Codec { ident: name, generics, marker: Some(quote!(#owned)), shape, decode_bounds };
         let codec = codec.emit();
         quote!(#avro #marker #codec)
     }
@@ -59,13 +60,16 @@ impl Emitter<'_> {
         let (table, avro) = (self.model.table, &self.item.avro);
         let mut used = Vec::new();
         match self.named() {
-            Some(named) => named.fields().iter().for_each(|f| f.ty.references(&mut |id| used.push(id))),
+            Some(named) => {
+                named.fields().iter().for_each(|f| f.ty.references(&mut |id| used.push(id)))
+            }
             None => avro.references(&mut |id| used.push(id)),
         }
         used.sort();
         used.dedup();
         let uses = used.into_iter().map(|id| {
-            let (marker, namespace) = (self.marker(&self.model.named[id.0]), table[id].name.namespace());
+            let (marker, namespace) =
+                (self.marker(&self.model.named[id.0]), table[id].name.namespace());
             quote!(<#marker as _avro::Marker>::describe(describer, #namespace);)
         });
         let uses = quote!(#(#uses)*);
@@ -73,7 +77,8 @@ impl Emitter<'_> {
         let mut marker = Marker::declared(table, avro, self.digests, &self.item.name);
         marker.describe = match avro.kind {
             Kind::Named(id) => {
-                let (name, json) = (table[id].name.full(), json_literal(&table.definition_json(id)));
+                let (name, json) =
+                    (table[id].name.full(), json_literal(&table.definition_json(id)));
                 quote!(describer.declared::<Self>(#name, #json, |describer| { #uses }))
             }
             _ => {

@@ -137,7 +137,7 @@ pub fn leaf_marker(table: &Table, ty: &Type) -> Option<TokenStream> {
         (Some(Logical::Uuid), Some(_)) => quote!(_avro::FixedUuid),
         (None, Some(size)) => quote!(_avro::Fixed<#size>),
         (logical, _) => {
-            let name = named(logical.map_or(table.branch_name(ty), Logical::name));
+            let name = named(logical.map_or(table.branch_name(ty), |logical| logical.name()));
             quote!(_avro::#name)
         }
     })

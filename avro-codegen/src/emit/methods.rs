@@ -30,7 +30,8 @@ impl Emitter<'_> {
             }
             // A name with no case, such as 名前, may be that of a tuple struct too.
             let is_taken = !field.name.is_ascii() && self.is_taken(&field.name);
-            let parameter = if is_taken { ident(&format!("_{}", field.name)) } else { name.clone() };
+            let parameter =
+                if is_taken { ident(&format!("_{}", field.name)) } else { name.clone() };
             let ty = self.rust_type(&field.ty);
             values.push(if is_taken { quote!(#name: #parameter) } else { quote!(#name) });
             parameters.push(quote!(#parameter: #ty));
@@ -44,9 +45,11 @@ impl Emitter<'_> {
                 }
             }
         }];
-        items.extend(parameters.is_empty().then(|| {
-            quote!(impl #default for #name { fn default() -> Self { Self::new() } })
-        }));
+        items.extend(
+            parameters
+                .is_empty()
+                .then(|| quote!(impl #default for #name { fn default() -> Self { Self::new() } })),
+        );
         items
     }
 
@@ -118,7 +121,8 @@ impl Emitter<'_> {
             if seen.insert(rust.to_string()) {
                 conversions.push(self.conversion(&rust, &quote!(Self::#name(#value))));
                 if let Ty::String = ty {
-                    conversions.push(self.conversion(&quote!(&str), &quote!(Self::#name(value.into()))));
+                    conversions
+                        .push(self.conversion(&quote!(&str), &quote!(Self::#name(value.into()))));
                 }
             }
         }

@@ -104,7 +104,8 @@ impl Record {
 
     pub(super) fn decode_into(&self, place: Places<'_>) -> TokenStream {
         let enter = self.enter();
-        let places: Vec<_> = self.members().enumerate().map(|(at, member)| place(at, member)).collect();
+        let places: Vec<_> =
+            self.members().enumerate().map(|(at, member)| place(at, member)).collect();
         let (places, skipped) = places.split_at(self.slots.len());
         let plain = self.slots.iter().zip(places).map(|(slot, place)| slot.read_into(place));
         let steps = run_steps(self.slots.iter().zip(places).map(|(slot, p)| slot.resolve_into(p)));

@@ -11,7 +11,8 @@ impl Emitter<'_> {
     pub(super) fn conversions(self) -> Vec<TokenStream> {
         let twin = Self { is_twin: true, ..self };
         let (owned, view, from) = (self.ident(), twin.ident(), self.prelude("convert", "From"));
-        let (to_view, to_owned) = (twin.convert_item(&quote!(#owned)), self.convert_item(&quote!(#view)));
+        let (to_view, to_owned) =
+            (twin.convert_item(&quote!(#owned)), self.convert_item(&quote!(#view)));
         vec![
             quote! {
                 impl<'a> #from<&'a #owned> for #view<'a> {
@@ -81,7 +82,8 @@ impl Emitter<'_> {
             }
             Ty::Optional { .. } => quote!(#from.as_ref().map(|value| #inner)),
             Ty::Boxed(ty) => {
-                let (boxed, value) = (self.prelude("boxed", "Box"), self.convert(ty, &quote!(#from.as_ref()), true));
+                let (boxed, value) =
+                    (self.prelude("boxed", "Box"), self.convert(ty, &quote!(#from.as_ref()), true));
                 quote!(#boxed::new(#value))
             }
             Ty::Item(_) | Ty::Leaf(_) => {

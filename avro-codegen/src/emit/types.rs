@@ -81,7 +81,11 @@ impl Emitter<'_> {
 }
 
 pub(super) fn map_path(is_ordered: bool) -> TokenStream {
-    if is_ordered { quote!(::std::collections::BTreeMap) } else { quote!(::std::collections::HashMap) }
+    if is_ordered {
+        quote!(::std::collections::BTreeMap)
+    } else {
+        quote!(::std::collections::HashMap)
+    }
 }
 
 fn generic(path: &TokenStream, arguments: &dyn quote::ToTokens) -> TokenStream {

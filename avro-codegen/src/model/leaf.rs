@@ -79,7 +79,11 @@ pub(super) fn map(table: &Table, ty: &Type, is_shared: bool, options: &Options) 
 }
 
 /// The type that the user has chosen for the `logicalType` of `ty`, be it known or not.
-pub(super) fn chosen<'o>(table: &Table, ty: &Type, options: &'o Options) -> Option<&'o TokenStream> {
+pub(super) fn chosen<'o>(
+    table: &Table,
+    ty: &Type,
+    options: &'o Options,
+) -> Option<&'o TokenStream> {
     let properties = match ty.kind {
         Kind::Named(id) => &table[id].properties,
         _ => &ty.properties,
@@ -115,7 +119,11 @@ fn third_party(logical: Logical, options: &Options) -> Option<(TokenStream, Trai
     let (Options { runtime, config, .. }, chrono) = (options, options.config.chrono);
     let rust = match logical {
         Decimal { precision: ..=28, .. } if config.rust_decimal => {
-            return Some((quote!(#runtime::rust_decimal::Decimal), Traits::ALL, Values::Valid(logical)));
+            return Some((
+                quote!(#runtime::rust_decimal::Decimal),
+                Traits::ALL,
+                Values::Valid(logical),
+            ));
         }
         _ if !chrono && !config.jiff => return None,
         Date if chrono => quote!(chrono::NaiveDate),

@@ -86,7 +86,9 @@ impl<'t> Lowering<'t, '_> {
         let (named, owner) = (&self.table[id], (module.clone(), Some(name.clone())));
         let mut scope = Scope::default();
         self.items[item].body = match &named.definition {
-            Definition::Fixed { .. } => Body::Newtype(leaf::map(self.table, avro, false, self.options)),
+            Definition::Fixed { .. } => {
+                Body::Newtype(leaf::map(self.table, avro, false, self.options))
+            }
             Definition::Enum { symbols, .. } => {
                 Body::Enum(symbols.iter().map(|symbol| scope.claim(camel(symbol))).collect())
             }
@@ -122,16 +124,18 @@ impl<'t> Lowering<'t, '_> {
         let (table, options) = (self.table, self.options);
         match &ty.kind {
             Kind::Array(items) => Ty::Array(self.ty(items, site).into()),
-            Kind::Map(values) => {
-                Ty::Map { values: self.ty(values, site).into(), is_ordered: options.is_ordered(&site.path) }
-            }
+            Kind::Map(values) => Ty::Map {
+                values: self.ty(values, site).into(),
+                is_ordered: options.is_ordered(&site.path),
+            },
             Kind::Union(branches) => match nullable(branches) {
                 Some((null, value)) => Ty::Optional { value: self.ty(value, site).into(), null },
                 None => self.union(ty, branches, site),
             },
             Kind::Named(id) => {
                 let is_fixed = matches!(table[*id].definition, Definition::Fixed { .. });
-                let is_logical = table.logical(ty).is_some() || leaf::chosen(table, ty, options).is_some();
+                let is_logical =
+                    table.logical(ty).is_some() || leaf::chosen(table, ty, options).is_some();
                 match &self.named[id.0] {
                     Ty::Item(_) if is_fixed && is_logical => leaf::map(table, ty, false, options),
                     named => named.clone(),
@@ -160,7 +164,8 @@ impl<'t> Lowering<'t, '_> {
                 (_, Some(logical)) => camel(logical.name()),
                 _ => camel(branch_name),
             };
-            let variant = scope.claim(if scope.contains(&wish) { camel(branch_name) } else { wish });
+            let variant =
+                scope.claim(if scope.contains(&wish) { camel(branch_name) } else { wish });
             let suffix = if matches!(branch.kind, Kind::Map(_)) { "Value" } else { "Item" };
             let name = format!("{}{suffix}", name.trim_end_matches('_'));
             let site = Site { path: site.path.clone(), owner: site.owner.clone(), name };

@@ -63,10 +63,18 @@ pub(crate) struct Variant {
 pub(crate) enum Ty {
     Leaf(Leaf),
     String,
-    Bytes { is_shared: bool },
+    Bytes {
+        is_shared: bool,
+    },
     Array(Box<Ty>),
-    Map { values: Box<Ty>, is_ordered: bool },
-    Optional { value: Box<Ty>, null: usize },
+    Map {
+        values: Box<Ty>,
+        is_ordered: bool,
+    },
+    Optional {
+        value: Box<Ty>,
+        null: usize,
+    },
     Boxed(Box<Ty>),
     /// A position in [`Model::items`].
     Item(usize),

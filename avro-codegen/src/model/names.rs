@@ -30,7 +30,8 @@ impl Names {
         table: &Table,
         ids: impl Iterator<Item = NamedId>,
     ) -> HashMap<NamedId, (Vec<String>, String)> {
-        let mut wishes: Vec<_> = ids.map(|id| (&table[id].name, camel(table[id].name.simple()), id)).collect();
+        let mut wishes: Vec<_> =
+            ids.map(|id| (&table[id].name, camel(table[id].name.simple()), id)).collect();
         wishes.sort_by_key(|(name, wish, _)| (name.simple() != wish, *name));
         let mut places = HashMap::new();
         // Those that have to take a number come last, so that they take no other type's name.
@@ -54,7 +55,8 @@ impl Names {
     /// The module in `parent` for `name`. Names that differ only in case share one.
     pub(super) fn child(&mut self, parent: &[String], name: &str) -> Vec<String> {
         let Module { scope, children } = self.module(parent);
-        let child = children.entry(snake(name)).or_insert_with_key(|name| scope.claim(name.clone()));
+        let child =
+            children.entry(snake(name)).or_insert_with_key(|name| scope.claim(name.clone()));
         [parent, &[child.clone()]].concat()
     }
 

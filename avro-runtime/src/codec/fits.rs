@@ -39,7 +39,8 @@ impl<M: Fits<P>, P, const NULL: usize> Fits<Nullable<P, NULL>> for Nullable<M, 0
     type Marker = Nullable<M::Marker, NULL>;
 }
 
-impl<M, const DIGEST: u64, const NULL: usize> Fits<Declared<DIGEST, NullAt<NULL>>> for Nullable<M, 0>
+impl<M, const DIGEST: u64, const NULL: usize> Fits<Declared<DIGEST, NullAt<NULL>>>
+    for Nullable<M, 0>
 where
     M: Fits<WithoutNull<DIGEST>>,
 {

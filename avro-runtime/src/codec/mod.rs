@@ -8,7 +8,7 @@ mod array;
 mod fits;
 mod logical;
 mod map;
-pub mod marker;
+pub(crate) mod marker;
 mod nullable;
 mod number;
 mod payload;
@@ -20,8 +20,8 @@ mod spare;
 pub use fits::{Declared, Fits, NullAt, Retyped, WithoutNull};
 pub use marker::Marker;
 pub use record::filled;
-pub(crate) use route::Planned;
 pub(crate) use route::Plain;
+pub(crate) use route::Planned;
 pub use route::Route;
 
 use crate::Result;

@@ -16,7 +16,10 @@ pub(crate) struct Resolution {
 impl Resolution {
     pub(crate) fn new<M: Marker>(writer: &Schema, options: ResolveOptions) -> Result<Self> {
         let reader = describe::cached::<M>()?;
-        Ok(Self { plans: Plans::new(writer, &reader.schema, options)?, defaults: reader.defaults() })
+        Ok(Self {
+            plans: Plans::new(writer, &reader.schema, options)?,
+            defaults: reader.defaults(),
+        })
     }
 
     pub(crate) fn writer(&self) -> &Schema {

@@ -1,0 +1,1 @@
+//! The types that the end-to-end tests use.
