@@ -8,7 +8,7 @@ use avro_idl::ir::Logical;
 use crate::error::excerpt;
 use crate::logical::unscaled::{self, MAX_PRECISION, Shape};
 use crate::logical::{self, BigDecimal, Duration, Uuid, ValueError, wire};
-use crate::value::walk::Scalar;
+use crate::value::sink::Scalar;
 
 /// Converting between bases takes more than linear time, so longer decimals have no text.
 const MAX_DECIMAL_BYTES: usize = 1 << 13;

@@ -7,7 +7,7 @@ use avro_idl::ir::{Logical, Table};
 
 use super::Value;
 use super::names::SharedNames;
-use super::walk::{Container, Scalar, Sink, Slot};
+use super::sink::{Container, Scalar, Sink, Slot};
 use crate::Result;
 use crate::wire::Decoder;
 

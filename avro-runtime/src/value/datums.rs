@@ -2,72 +2,90 @@ use std::{fmt, mem};
 
 use super::names::root_name;
 use crate::datum::complete;
+use crate::file::{Cursor, RawBlock};
 use crate::wire::Decoder;
 use crate::{Limits, Result, Schema};
 
-/// Datums that lie end to end in a slice, and how far they have been read.
+/// Datums that lie end to end, and how far they have been read.
 ///
 /// They share one budget of [`Limits::empty_items`]. After an error there are no more.
 #[derive(Clone)]
-pub struct Datums<'a> {
+pub struct Datums<'a>(Source<'a>);
+
+#[derive(Clone)]
+enum Source<'a> {
+    Slice(Slice<'a>),
+    Block(&'a RawBlock, Cursor),
+}
+
+#[derive(Clone)]
+struct Slice<'a> {
     rest: &'a [u8],
+    /// How many datums have been read, and how many bytes and empty items they held.
+    count: u64,
     offset: usize,
-    /// How many are left, if that is known.
-    count: Option<u64>,
-    empty_items_used: usize,
+    empty_items: usize,
 }
 
 impl<'a> Datums<'a> {
     /// As many datums as it takes to use up `bytes`.
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { rest: bytes, offset: 0, count: None, empty_items_used: 0 }
+        Self(Source::Slice(Slice { rest: bytes, count: 0, offset: 0, empty_items: 0 }))
     }
 
-    /// Exactly `count` datums, as in the block of a file. Bytes left over are an error.
-    pub fn counted(bytes: &'a [u8], count: u64) -> Self {
-        Self { count: Some(count), ..Self::new(bytes) }
-    }
-
-    /// Where in the slice the next datum starts, or the one that has failed.
-    pub fn offset(&self) -> usize {
-        self.offset
+    /// The records of a file's block, under the limits that the file is read with. Bytes left over
+    /// after the last are an error.
+    pub fn of(block: &'a RawBlock) -> Self {
+        Self(Source::Block(block, Cursor::new(block)))
     }
 
     /// Calls `read` for the next datum, if there is one. It is read as `schema`.
     #[inline]
-    pub(crate) fn next<'de>(
+    pub(crate) fn next(
         &mut self,
         schema: &Schema,
         limits: &Limits,
-        read: impl FnOnce(&mut Decoder<'de, '_>) -> Result<()>,
-    ) -> Result<bool>
-    where
-        'a: 'de,
-    {
-        let (rest, count) = (mem::take(&mut self.rest), self.count.take());
-        let fail = |error, name| complete(error, name, rest.len(), limits);
-        let mut input = Decoder::new(rest, limits);
-        if count.map_or(rest.is_empty(), |count| count == 0) {
-            return input.finish().map(|()| false).map_err(|error| fail(error, ""));
-        }
+        read: impl FnOnce(&mut Decoder<'a, '_>) -> Result<()>,
+    ) -> Result<bool> {
+        let outcome = match &mut self.0 {
+            Source::Slice(slice) => slice.next(root_name(schema), limits, read),
+            Source::Block(block, cursor) => cursor.next(block, root_name(schema), read),
+        };
+        outcome.map_or(Ok(false), |outcome| outcome.map(|()| true))
+    }
+}
 
-        *input.empty_items() = limits.empty_items.saturating_sub(self.empty_items_used);
-        let len = read(&mut input).and_then(|()| match (rest.len() - input.rest().len(), count) {
+impl<'a> Slice<'a> {
+    #[inline]
+    fn next(
+        &mut self,
+        name: &str,
+        limits: &Limits,
+        read: impl FnOnce(&mut Decoder<'a, '_>) -> Result<()>,
+    ) -> Option<Result<()>> {
+        let rest = Some(mem::take(&mut self.rest)).filter(|rest| !rest.is_empty())?;
+        let mut input = Decoder::new(rest, limits);
+        *input.empty_items() = limits.empty_items.saturating_sub(self.empty_items);
+        self.count += 1;
+        let len = read(&mut input).and_then(|()| match rest.len() - input.rest().len() {
             // Datums that take no bytes would never use up the rest.
-            (0, None) => input.finish().map(|()| 0),
-            (0, Some(_)) => input.count_empty(1).map(|()| 0),
-            (len, _) => Ok(len),
+            0 => input.finish().map(|()| 0),
+            len => Ok(len),
         });
-        let len = len.map_err(|error| fail(error, root_name(schema)))?;
-        self.empty_items_used = limits.empty_items - *input.empty_items();
-        (self.rest, self.count) = (&rest[len..], count.map(|count| count - 1));
-        self.offset += len;
-        Ok(true)
+        Some(match len {
+            Ok(len) => {
+                (self.rest, self.offset) = (&rest[len..], self.offset + len);
+                self.empty_items = limits.empty_items - *input.empty_items();
+                Ok(())
+            }
+            Err(error) => Err(complete(error, name, rest.len(), limits)
+                .context(format_args!("datum {} at offset {}", self.count, self.offset))),
+        })
     }
 }
 
 impl fmt::Debug for Datums<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Datums").field("offset", &self.offset).finish_non_exhaustive()
+        f.debug_struct("Datums").finish_non_exhaustive()
     }
 }

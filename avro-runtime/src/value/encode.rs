@@ -17,12 +17,19 @@ pub(super) fn datum(
     buffer: &mut Vec<u8>,
     limits: &Limits,
 ) -> Result<()> {
-    let writer = Writer { table: schema.table(), positions: Positions::default() };
     let mut out = Encoder::new(buffer, limits);
-    let written = writer.value(value, schema.root(), &mut out);
+    let written = value.write(schema, &mut out);
     written.map_err(|error| complete(error, root_name(schema), 0, limits))?;
     out.commit();
     Ok(())
+}
+
+impl Value {
+    /// Writes this value as one datum of `schema`. The caller completes an error.
+    pub(crate) fn write(&self, schema: &Schema, out: &mut Encoder<'_, '_>) -> Result<()> {
+        let writer = Writer { table: schema.table(), positions: Positions::default() };
+        writer.value(self, schema.root(), out)
+    }
 }
 
 struct Writer<'a> {
@@ -99,7 +106,7 @@ impl Writer<'_> {
         let named = &self.table[id];
         let is_in_order = given.iter().map(|(name, _)| &**name).eq(members(named));
         let sorted = if is_in_order { Vec::new() } else { self.sorted(given, id)? };
-        out.enter(named.is_empty, named.fields().len())?;
+        out.enter_record(named.is_empty, named.fields().len())?;
         for (index, field) in named.fields().iter().enumerate() {
             let value = if is_in_order { &given[index].1 } else { sorted[index] };
             self.value(value, &field.ty, out).map_err(|error| error.in_field(&field.name))?;

@@ -20,10 +20,12 @@
 mod build;
 mod datums;
 mod encode;
+pub mod explain;
 pub(crate) mod logical;
 pub(crate) mod names;
 mod random;
 mod reader;
+pub(crate) mod sink;
 pub(crate) mod walk;
 
 use std::sync::Arc;

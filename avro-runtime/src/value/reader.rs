@@ -1,15 +1,16 @@
 use std::fmt;
 use std::sync::Arc;
 
-use avro_idl::resolve::plan::Plan;
-
 use super::build::Builder;
 use super::names::{SharedNames, root_name};
-use super::walk::{Sink, Walk};
+use super::sink::{Discard, Sink};
+use super::walk::Walk;
 use super::{Datums, Value};
 use crate::datum::Input;
 use crate::defaults::Defaults;
-use crate::{Error, ErrorKind, Limits, ResolveOptions, Result, Schema};
+use crate::resolver::Plans;
+use crate::wire::Decoder;
+use crate::{Limits, ResolveOptions, Result, Schema};
 
 /// Reads datums of one schema as [`Value`]s. It is cheap to clone and to share between threads.
 ///
@@ -108,37 +109,36 @@ impl Reader {
     /// Shows `sink` the next of `datums`, if there is one.
     #[inline]
     pub(crate) fn walk_next(&self, datums: &mut Datums<'_>, sink: &mut impl Sink) -> Result<bool> {
-        let Inner { schema, options, resolution, .. } = &*self.0;
+        datums.next(self.schema(), self.limits(), |input| self.walk_on(input, sink))
+    }
+
+    /// Reads the datum that `input` starts with. The caller completes an error.
+    #[allow(dead_code)]
+    pub(crate) fn read(&self, input: &mut Decoder<'_, '_>) -> Result<Value> {
+        let mut builder = Builder::new(self.schema().table(), &self.0.names);
+        self.walk_on(input, &mut builder).map(|()| builder.finished)
+    }
+
+    /// As [`Self::read`], but keeps nothing, and takes any value for a logical type.
+    #[allow(dead_code)]
+    pub(crate) fn check(&self, input: &mut Decoder<'_, '_>) -> Result<()> {
+        self.walk_on(input, &mut Discard)
+    }
+
+    #[inline]
+    fn walk_on(&self, input: &mut Decoder<'_, '_>, sink: &mut impl Sink) -> Result<()> {
+        let Inner { schema, resolution, .. } = &*self.0;
         let resolution = resolution.as_ref().map(|(plans, defaults)| (plans.full(), defaults));
-        datums.next(schema, &options.limits, |input| {
-            Walk::run(schema.table(), schema.root(), resolution, sink, input)
-        })
+        // A copy can read the defaults too, which need not live as long as the input.
+        let mut copy = *input;
+        Walk::run(schema.table(), schema.root(), resolution, sink, &mut copy)?;
+        *input.empty_items() = *copy.empty_items();
+        input.take(input.rest().len() - copy.rest().len()).map(drop)
     }
 }
 
 impl fmt::Debug for Reader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Reader").field("schema", self.schema()).finish_non_exhaustive()
-    }
-}
-
-struct Plans(Plan);
-
-impl Plans {
-    fn new(writer: &Schema, reader: &Schema, options: ResolveOptions) -> Result<Self> {
-        if options.default_missing_tail {
-            let why = "`default_missing_tail` needs a Rust type to read into";
-            return Err(Error::new(ErrorKind::Unsupported, why));
-        }
-        let plan = Plan::new(writer, reader, options.any_root_name);
-        plan.map(Self).map_err(|why| Error::new(ErrorKind::Incompatible, why))
-    }
-
-    fn full(&self) -> &Plan {
-        &self.0
-    }
-
-    fn for_datum(&self, _: Input<'_, '_>, _: &str) -> Result<&Plan> {
-        Ok(&self.0)
     }
 }

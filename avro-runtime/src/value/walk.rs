@@ -3,75 +3,14 @@
 //! It calls the decoder as the code of a Rust type does, in the same order, so the two accept the
 //! same input and word its faults alike.
 
-use avro_idl::ir::{Definition, Field, Kind, Logical, NamedId, Table, Type};
+use avro_idl::ir::{Definition, Kind, NamedId, Table, Type};
 use avro_idl::resolve::plan::{Action, Number, Plan, RecordPlan, Step};
 
 use super::logical;
+use super::sink::{Container, Scalar, Sink, Slot};
 use crate::defaults::Defaults;
 use crate::wire::Decoder;
 use crate::{ErrorKind, Result};
-
-/// A value that holds no other.
-#[derive(Clone, Copy)]
-pub(crate) enum Scalar<'a> {
-    Null,
-    Boolean(bool),
-    Int(i32),
-    Long(i64),
-    Float(f32),
-    Double(f64),
-    Bytes(&'a [u8]),
-    String(&'a str),
-    Fixed(&'a [u8]),
-    Symbol { of: NamedId, index: usize, name: &'a str },
-}
-
-/// A value that holds others.
-#[derive(Clone, Copy)]
-pub(crate) enum Container<'a> {
-    Array,
-    Map,
-    /// The fields come in the writer's order, which need not be the reader's.
-    Record {
-        id: NamedId,
-        is_in_order: bool,
-    },
-    Branch(usize, &'a Type),
-}
-
-/// A place in an array, a map or a record, and its position there.
-#[derive(Clone, Copy)]
-pub(crate) enum Slot<'a> {
-    Item(usize),
-    Entry(usize, &'a str),
-    Field(usize, &'a Field),
-}
-
-/// Receives a datum in the reader's terms. Each call comes right after the bytes that it is about.
-pub(crate) trait Sink {
-    /// Whether a value that its logical type can't hold is an error.
-    fn checks_logical(&self) -> bool;
-
-    fn scalar(
-        &mut self,
-        scalar: Scalar<'_>,
-        logical: Option<Logical>,
-        input: &mut Decoder<'_, '_>,
-    ) -> Result<()>;
-
-    fn open(&mut self, container: Container<'_>, input: &mut Decoder<'_, '_>) -> Result<()>;
-
-    /// The open array or map has `count` more items.
-    fn block(&mut self, _count: usize, _input: &mut Decoder<'_, '_>) -> Result<()> {
-        Ok(())
-    }
-
-    fn enter(&mut self, slot: Slot<'_>, input: &mut Decoder<'_, '_>) -> Result<()>;
-
-    fn leave(&mut self, slot: Slot<'_>) -> Result<()>;
-
-    fn close(&mut self, container: Container<'_>, input: &mut Decoder<'_, '_>) -> Result<()>;
-}
 
 pub(crate) struct Walk<'a, 'de, S> {
     /// The reader's types.
@@ -205,7 +144,7 @@ impl<'a, 'de, S: Sink> Walk<'a, 'de, S> {
     #[inline(never)]
     fn record(&mut self, id: NamedId, input: &mut Decoder<'de, '_>) -> Result<()> {
         let (named, record) = (&self.table[id], Container::Record { id, is_in_order: true });
-        input.enter_fields(named.is_empty, named.fields().len())?;
+        input.enter_record(named.is_empty, named.fields().len())?;
         self.sink.open(record, input)?;
         for (index, field) in named.fields().iter().enumerate() {
             self.slot(Slot::Field(index, field), &field.ty, &Step::Same, input)?;
@@ -219,7 +158,7 @@ impl<'a, 'de, S: Sink> Walk<'a, 'de, S> {
         let (plan, defaults) = self.resolution.expect("a record's step is part of a plan");
         let RecordPlan { writer, reader: id, fields: ref steps } = plan.records[record];
         let (writer, fields) = (&plan.writer.table()[writer], self.table[id].fields());
-        input.enter_fields(writer.is_empty, writer.fields().len())?;
+        input.enter_record(writer.is_empty, writer.fields().len())?;
 
         let targets = steps.iter().map(|step| step.target).filter(|&target| target < fields.len());
         let record = Container::Record { id, is_in_order: targets.is_sorted() };

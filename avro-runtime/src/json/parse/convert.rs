@@ -106,7 +106,7 @@ impl<'a> Converter<'a> {
 
     fn record(&mut self, node: Node<'_>, id: NamedId, out: &mut Encoder<'_, '_>) -> Outcome {
         let (named, values) = (&self.table[id], self.field_values(node, id)?);
-        out.enter(named.is_empty, values.len()).map_err(|error| error.at(node.start()))?;
+        out.enter_record(named.is_empty, values.len()).map_err(|error| error.at(node.start()))?;
         for (index, (field, value)) in named.fields().iter().zip(values).enumerate() {
             match value {
                 Some(value) => self.value(value, &field.ty, out),

@@ -8,7 +8,7 @@ use serde_json::ser::{CompactFormatter, Formatter};
 
 use crate::error::Limit;
 use crate::json::{escape, logical};
-use crate::value::walk::{Container, Scalar, Sink, Slot};
+use crate::value::sink::{Container, Scalar, Sink, Slot};
 use crate::wire::{Decoder, Encoder};
 use crate::{Error, Limits, Result};
 
