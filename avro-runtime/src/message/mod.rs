@@ -1,1 +1,36 @@
-//! Framed messages, and the stores and registries of their schemas.
+//! Messages that carry a reference to their schema, as on a Kafka topic.
+//!
+//! An [`Encoder`] puts a [`SchemaId`] in front of each datum, or gives it for a header. A
+//! [`Decoder`] asks a [`SchemaSource`] for the schema of each id once, and reads every version
+//! straight into one Rust type. A source is a fixed [`SchemaStore`] or, with the feature
+//! `registry`, a `registry::Registry`.
+//!
+//! ```
+//! use avro_runtime::message::{Decoder, Encoder, SchemaStore};
+//! use avro_runtime::prelude::*;
+//!
+//! let message = Encoder::<Vec<i32>>::single_object()?.encode_to_vec(&vec![1, 2])?;
+//!
+//! let mut store = SchemaStore::new();
+//! store.add(Vec::<i32>::schema())?;
+//! let decoder = Decoder::<Vec<f64>>::new(store)?;
+//! assert_eq!(decoder.decode(&message)?, [1.0, 2.0]);
+//! # Ok::<(), avro_runtime::Error>(())
+//! ```
+
+#[cfg(feature = "tokio")]
+mod blocking;
+mod cache;
+mod decoder;
+mod encoder;
+mod failure;
+mod frame;
+mod readers;
+#[cfg(feature = "registry")]
+pub mod registry;
+mod source;
+
+pub use decoder::{Decoder, DecoderOptions};
+pub use encoder::Encoder;
+pub use frame::{Frame, KEY_SCHEMA_ID, SchemaId, VALUE_SCHEMA_ID};
+pub use source::{SchemaSource, SchemaStore};

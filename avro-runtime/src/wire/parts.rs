@@ -12,7 +12,12 @@ use crate::error::{Error, ErrorKind, Result};
 pub(crate) enum Pieces<'de, 'i> {
     Slices(&'i [&'de [u8]]),
     Shared(&'de [Bytes]),
+    /// A payload that is the whole datum, and comes with no length.
+    Raw(&'de [u8]),
 }
+
+/// Stands in front of [`Pieces::Raw`]. Any length but 0 makes a decoder ask for the payload.
+const SOME_LENGTH: &[u8] = &[2];
 
 /// [`Pieces`], and how far a decoder has come in them.
 pub(crate) struct Parts<'de, 'i> {
@@ -26,8 +31,11 @@ pub(crate) struct Parts<'de, 'i> {
 
 impl<'de, 'i> Parts<'de, 'i> {
     pub(crate) fn new(pieces: Pieces<'de, 'i>) -> Self {
-        let total = (0..).map_while(|index| pieces.get(index)).map(<[u8]>::len).sum();
-        let later = total - pieces.get(0).unwrap_or_default().len();
+        let later = (1..).map_while(|index| pieces.get(index)).map(<[u8]>::len).sum();
+        let total = match pieces {
+            Pieces::Raw(_) => later,
+            _ => later + pieces.get(0).unwrap_or_default().len(),
+        };
         Self { pieces, current: Cell::new(0), later: Cell::new(later), total }
     }
 
@@ -50,6 +58,7 @@ impl<'de, 'i> Parts<'de, 'i> {
     #[inline(never)]
     pub(super) fn payload(&self, rest: &[u8], len: usize) -> Result<(&'de [u8], &'de [u8])> {
         let index = self.current.get() + 1;
+        let len = if let Pieces::Raw(payload) = self.pieces { payload.len() } else { len };
         let fault = |kind, message: String| Error::new(kind, message).before_end(rest.len());
         match self.pieces.get(index) {
             None if rest.is_empty() && matches!(self.pieces, Pieces::Slices(_)) => Err(fault(
@@ -106,6 +115,7 @@ impl<'de> Pieces<'de, '_> {
         match self {
             Self::Slices(slices) => slices.get(index).copied(),
             Self::Shared(buffers) => buffers.get(index).map(|buffer| &buffer[..]),
+            Self::Raw(payload) => [SOME_LENGTH, payload].get(index).copied(),
         }
     }
 }

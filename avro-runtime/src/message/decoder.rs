@@ -1,0 +1,168 @@
+//! Reading messages into a Rust type.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::cache::DEFAULT_CAPACITY;
+use super::readers::Readers;
+use super::{Frame, SchemaSource};
+use crate::{Avro, Decode, ResolveOptions, Result};
+
+/// Reads messages of any framing straight into `T`, whichever schema wrote them.
+///
+/// The first message of each [`SchemaId`](super::SchemaId) asks the source for its schema and plans
+/// how to read it. Later ones cost no request and no allocation beyond what `T` owns. Clones share
+/// what they have learnt, and so do threads.
+///
+/// If `T` is an enum of records, a message of any of those records is read as its variant. If `T`
+/// borrows, one `Decoder<Order<'static>>` serves input of any lifetime.
+///
+/// After an error, [`is_poison`](crate::Error::is_poison) and
+/// [`is_retryable`](crate::Error::is_retryable) say what a consumer should do. Offsets in errors
+/// count from the start of the datum.
+pub struct Decoder<T> {
+    readers: Arc<Readers>,
+    // Covariant, so that one decoder of a borrowing type serves input of any lifetime.
+    reader: PhantomData<fn() -> T>,
+}
+
+impl<T: Avro> Decoder<T> {
+    /// A decoder that gets writers' schemas from `source`. It knows the fingerprint of `T`'s own.
+    ///
+    /// # Errors
+    /// If [`Avro::try_schema`] fails.
+    pub fn new(source: impl SchemaSource + 'static) -> Result<Self> {
+        Self::with_options(source, DecoderOptions::new())
+    }
+
+    /// As [`new`](Self::new), with options.
+    pub fn with_options(
+        source: impl SchemaSource + 'static,
+        options: DecoderOptions,
+    ) -> Result<Self> {
+        let readers = Arc::new(Readers::new::<T::Marker>(Box::new(source), options)?);
+        Ok(Self { readers, reader: PhantomData })
+    }
+
+    /// Reads a message that starts with its schema's id. A new id blocks while the source is asked.
+    #[inline]
+    pub fn decode<'de>(&self, message: &'de [u8]) -> Result<T>
+    where
+        T: Decode<'de>,
+    {
+        let frame = Frame::split(message)?;
+        self.readers.get(frame.id())?.decode(frame)
+    }
+
+    /// As [`decode`](Self::decode), over a value whose strings and vectors are reused.
+    #[inline]
+    pub fn decode_in_place<'de>(&self, value: &mut T, message: &'de [u8]) -> Result<()>
+    where
+        T: Decode<'de>,
+    {
+        let frame = Frame::split(message)?;
+        self.readers.get(frame.id())?.decode_into(value, frame)
+    }
+
+    /// Reads the key or the value of a Kafka record, with its id in a header or in the payload. A
+    /// tombstone gives `None`. The arguments are those of [`Frame::from_kafka`].
+    #[inline]
+    pub fn decode_kafka<'de>(
+        &self,
+        payload: Option<&'de [u8]>,
+        id_header: Option<&[u8]>,
+    ) -> Result<Option<T>>
+    where
+        T: Decode<'de>,
+    {
+        let Some(frame) = Frame::from_kafka(payload, id_header)? else { return Ok(None) };
+        self.readers.get(frame.id())?.decode(frame).map(Some)
+    }
+
+    /// As [`decode_kafka`](Self::decode_kafka), over a value whose strings and vectors are reused.
+    /// A tombstone gives `None`, and leaves the value as it was.
+    #[inline]
+    pub fn decode_kafka_in_place<'de, 'v>(
+        &self,
+        value: &'v mut T,
+        payload: Option<&'de [u8]>,
+        id_header: Option<&[u8]>,
+    ) -> Result<Option<&'v mut T>>
+    where
+        T: Decode<'de>,
+    {
+        let Some(frame) = Frame::from_kafka(payload, id_header)? else { return Ok(None) };
+        self.readers.get(frame.id())?.decode_into(value, frame)?;
+        Ok(Some(value))
+    }
+
+    /// As [`decode`](Self::decode). A known id never leaves the task, and a new one is fetched on
+    /// one of tokio's blocking threads.
+    #[cfg(feature = "tokio")]
+    pub async fn decode_async<'de>(&self, message: &'de [u8]) -> Result<T>
+    where
+        T: Decode<'de>,
+    {
+        let frame = Frame::split(message)?;
+        self.readers.get_async(frame.id()).await?.decode(frame)
+    }
+
+    /// As [`decode_kafka`](Self::decode_kafka), in the manner of
+    /// [`decode_async`](Self::decode_async).
+    #[cfg(feature = "tokio")]
+    pub async fn decode_kafka_async<'de>(
+        &self,
+        payload: Option<&'de [u8]>,
+        id_header: Option<&[u8]>,
+    ) -> Result<Option<T>>
+    where
+        T: Decode<'de>,
+    {
+        let Some(frame) = Frame::from_kafka(payload, id_header)? else { return Ok(None) };
+        self.readers.get_async(frame.id()).await?.decode(frame).map(Some)
+    }
+}
+
+impl<T> Clone for Decoder<T> {
+    fn clone(&self) -> Self {
+        Self { readers: Arc::clone(&self.readers), reader: PhantomData }
+    }
+}
+
+impl<T> fmt::Debug for Decoder<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Decoder").finish_non_exhaustive()
+    }
+}
+
+/// The settings of a [`Decoder`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct DecoderOptions {
+    pub(super) capacity: usize,
+    pub(super) resolve: ResolveOptions,
+}
+
+impl DecoderOptions {
+    /// The specification's rules, the default limits, and room for 1,000 schemas.
+    pub fn new() -> Self {
+        Self { capacity: DEFAULT_CAPACITY, resolve: ResolveOptions::new() }
+    }
+
+    /// How many writers' schemas the decoder keeps a plan for.
+    pub fn capacity(self, capacity: usize) -> Self {
+        Self { capacity, ..self }
+    }
+
+    /// How each writer's schema is resolved, and the limits for each message.
+    pub fn resolve(self, resolve: ResolveOptions) -> Self {
+        Self { resolve, ..self }
+    }
+}
+
+impl Default for DecoderOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}

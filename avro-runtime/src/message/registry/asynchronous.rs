@@ -1,0 +1,94 @@
+//! The client, for tokio.
+
+use super::{EncoderOptions, Registration, Registry, Subject, Verdict, Version};
+use crate::message::{Encoder, SchemaId, SchemaSource, blocking};
+use crate::{Avro, Result, Schema};
+
+/// A [`Registry`] whose calls can be awaited. Each runs on one of tokio's blocking threads, and to
+/// its end even if the future is dropped.
+#[derive(Clone, Debug)]
+pub struct AsyncRegistry(Registry);
+
+impl Registry {
+    /// The same client, with its connections and its cache, for async code.
+    pub fn to_async(&self) -> AsyncRegistry {
+        AsyncRegistry(self.clone())
+    }
+}
+
+impl AsyncRegistry {
+    /// As [`SchemaSource::schema`]. A known id never leaves the task.
+    pub async fn schema(&self, id: SchemaId) -> Result<Option<Schema>> {
+        if let Some(known) = self.0.cached(id) {
+            return known.map(Some);
+        }
+        self.run(move |registry| registry.schema(id)).await
+    }
+
+    /// As [`Registry::encoder`].
+    pub async fn encoder<T: Avro + ?Sized>(&self, subject: Subject) -> Result<Encoder<T>> {
+        self.encoder_with_options(subject, EncoderOptions::new()).await
+    }
+
+    /// As [`Registry::encoder_with_options`].
+    pub async fn encoder_with_options<T: Avro + ?Sized>(
+        &self,
+        subject: Subject,
+        options: EncoderOptions,
+    ) -> Result<Encoder<T>> {
+        let schema = T::try_schema()?;
+        let layout = self.run(move |registry| subject.layout(registry, schema, options)).await?;
+        Ok(Encoder::with_layout(layout))
+    }
+
+    /// As [`Registry::register`].
+    pub async fn register(&self, subject: &str, schema: &Schema) -> Result<Registration> {
+        let (subject, schema) = (subject.to_owned(), schema.clone());
+        self.run(move |registry| registry.register(&subject, &schema)).await
+    }
+
+    /// As [`Registry::lookup`].
+    pub async fn lookup(&self, subject: &str, schema: &Schema) -> Result<Option<Registration>> {
+        let (subject, schema) = (subject.to_owned(), schema.clone());
+        self.run(move |registry| registry.lookup(&subject, &schema)).await
+    }
+
+    /// As [`Registry::versions`].
+    pub async fn versions(&self, subject: &str) -> Result<Vec<u32>> {
+        let subject = subject.to_owned();
+        self.run(move |registry| registry.versions(&subject)).await
+    }
+
+    /// As [`Registry::version`].
+    pub async fn version(&self, subject: &str, number: u32) -> Result<Version> {
+        let subject = subject.to_owned();
+        self.run(move |registry| registry.version(&subject, number)).await
+    }
+
+    /// As [`Registry::latest`].
+    pub async fn latest(&self, subject: &str) -> Result<Version> {
+        let subject = subject.to_owned();
+        self.run(move |registry| registry.latest(&subject)).await
+    }
+
+    /// As [`Registry::check_compatibility`].
+    pub async fn check_compatibility(&self, subject: &str, schema: &Schema) -> Result<Verdict> {
+        let (subject, schema) = (subject.to_owned(), schema.clone());
+        self.run(move |registry| registry.check_compatibility(&subject, &schema)).await
+    }
+
+    async fn run<T: Send + 'static>(
+        &self,
+        call: impl FnOnce(&Registry) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let registry = self.0.clone();
+        blocking::run(move || call(&registry)).await
+    }
+}
+
+/// So that a [`Decoder`](crate::message::Decoder) takes either kind of client.
+impl SchemaSource for AsyncRegistry {
+    fn schema(&self, id: SchemaId) -> Result<Option<Schema>> {
+        self.0.schema(id)
+    }
+}

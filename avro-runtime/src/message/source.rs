@@ -1,0 +1,87 @@
+//! Where writers' schemas come from.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use avro_idl::resolve::plan::{Plan, Step};
+
+use super::SchemaId;
+use crate::{Error, ErrorKind, Result, Schema};
+
+/// Gives the schema that a message refers to: a [`SchemaStore`], a registry, or your own.
+///
+/// An id must always stand for the same schema, since a [`Decoder`](super::Decoder) keeps what it
+/// is told.
+pub trait SchemaSource: Send + Sync {
+    /// The schema of `id`, or `None` if this source has none. It may block.
+    ///
+    /// # Errors
+    /// If the source can't tell. A source of your own can return any [`std::io::Error`] with `?`.
+    fn schema(&self, id: SchemaId) -> Result<Option<Schema>>;
+}
+
+impl<S: SchemaSource + ?Sized> SchemaSource for Arc<S> {
+    fn schema(&self, id: SchemaId) -> Result<Option<Schema>> {
+        S::schema(self, id)
+    }
+}
+
+impl<S: SchemaSource + ?Sized> SchemaSource for Box<S> {
+    fn schema(&self, id: SchemaId) -> Result<Option<Schema>> {
+        S::schema(self, id)
+    }
+}
+
+/// A fixed set of writers' schemas.
+#[derive(Clone, Debug, Default)]
+pub struct SchemaStore {
+    schemas: HashMap<SchemaId, Schema>,
+}
+
+impl SchemaStore {
+    /// A store with no schemas.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds `schema` under its fingerprint, for single-object messages, and returns that id.
+    ///
+    /// # Errors
+    /// As for [`insert`](Self::insert). A fingerprint leaves out logical types, so two schemas that
+    /// differ only in the scale of a decimal, say, have the same one.
+    pub fn add(&mut self, schema: &Schema) -> Result<SchemaId> {
+        let id = SchemaId::Fingerprint(schema.fingerprint());
+        self.insert(id, schema).map(|()| id)
+    }
+
+    /// Adds `schema` under an id of any kind.
+    ///
+    /// # Errors
+    /// If the store has that id already, for a schema that gives the same bytes another meaning.
+    pub fn insert(&mut self, id: SchemaId, schema: &Schema) -> Result<()> {
+        match self.schemas.entry(id) {
+            Entry::Vacant(entry) => drop(entry.insert(schema.clone())),
+            Entry::Occupied(entry) if encode_alike(entry.get(), schema) => {}
+            Entry::Occupied(_) => {
+                let why = format!(
+                    "the store has {id} already, for a schema with other types or logical types"
+                );
+                return Err(Error::new(ErrorKind::Schema, why));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl SchemaSource for SchemaStore {
+    fn schema(&self, id: SchemaId) -> Result<Option<Schema>> {
+        Ok(self.schemas.get(&id).cloned())
+    }
+}
+
+/// Whether a datum of one schema is the same value in the other.
+pub(super) fn encode_alike(one: &Schema, other: &Schema) -> bool {
+    one.fingerprint() == other.fingerprint()
+        && Plan::new(one, other, false).is_ok_and(|plan| matches!(plan.root, Step::Same))
+}
