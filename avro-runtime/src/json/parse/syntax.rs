@@ -82,7 +82,7 @@ fn fault(error: &serde_json::Error, text: &[u8]) -> Fault {
     }
     let help = match text.get(at..).unwrap_or_default() {
         [b'N', b'a', b'N', ..] | [b'I', b'n', b'f', ..] => "; put NaN and the infinities in quotes",
-        [b'/', b'/' | b'*', ..] | [b'#', ..] => "; JSON has no comments",
+        [b'/' | b'#', ..] => "; JSON has no comments",
         [0, ..] => "; the text must be UTF-8",
         _ => "",
     };
