@@ -41,10 +41,15 @@ mod raw_writer;
 mod reader;
 mod writer;
 
+// Jobs on whole files.
+mod copy;
+mod repair;
+
 #[cfg(feature = "tokio")]
 pub use asynchronous::{AsyncReader, AsyncWriter};
 pub use block::{CompressedBlock, RawBlock};
 pub use codec::Codec;
+pub use copy::Sample;
 pub(crate) use cursor::Cursor;
 pub use header::Header;
 pub use options::{ReadOptions, WriteOptions};
@@ -52,4 +57,5 @@ pub use raw_reader::RawReader;
 pub use raw_writer::RawWriter;
 pub use reader::Reader;
 pub use records::{Block, Records};
+pub use repair::{Keep, RepairReport};
 pub use writer::Writer;
