@@ -9,7 +9,9 @@ use super::codec::Decompress;
 use super::cursor::Cursor;
 use super::{Codec, Header};
 use crate::error::Limit;
-use crate::{Error, ErrorKind, Limits, Result};
+use crate::value::names::root_name;
+use crate::wire::Decoder;
+use crate::{Error, ErrorKind, Limits, Result, value};
 
 /// Which block of its file a block is.
 #[derive(Clone, Copy, Debug)]
@@ -92,8 +94,29 @@ impl RawBlock {
     ///
     /// Bytes left over after the last record are an error, and after an error the iterator ends.
     pub fn datums(&self) -> impl Iterator<Item = Result<&[u8]>> {
-        let mut cursor = Cursor::new(self);
-        iter::from_fn(move || cursor.next_datum(self))
+        let schema = self.0.header.schema();
+        self.datums_by(|input| input.skip(schema.table(), schema.root()))
+    }
+
+    /// As [`Self::datums`], with the checks of a `reader` of the file's schema, such as for UTF-8.
+    pub(super) fn checked_datums(
+        &self,
+        reader: &value::Reader,
+    ) -> impl Iterator<Item = Result<&[u8]>> {
+        self.datums_by(|input| reader.check(input))
+    }
+
+    fn datums_by(
+        &self,
+        pass: impl Fn(&mut Decoder<'_, '_>) -> Result<()>,
+    ) -> impl Iterator<Item = Result<&[u8]>> {
+        let (mut cursor, name) = (Cursor::new(self), root_name(self.0.header.schema()));
+        iter::from_fn(move || {
+            cursor.next(self, name, |input| {
+                let before = input.rest();
+                pass(input).map(|()| &before[..before.len() - input.rest().len()])
+            })
+        })
     }
 
     /// Bounds the count, so that it can be trusted as far as the bytes can.

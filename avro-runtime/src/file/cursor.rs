@@ -73,16 +73,6 @@ impl Cursor {
         }
     }
 
-    /// The bytes of the next record.
-    pub(super) fn next_datum<'de>(&mut self, block: &'de RawBlock) -> Option<Result<&'de [u8]>> {
-        let schema = block.0.header.schema();
-        self.next(block, "", |input| {
-            let before = input.rest();
-            input.skip(schema.table(), schema.root())?;
-            Ok(&before[..before.len() - input.rest().len()])
-        })
-    }
-
     /// After the last record: fails once if bytes are left over.
     #[inline(always)]
     pub(super) fn finish(&mut self, block: &RawBlock) -> Result<()> {

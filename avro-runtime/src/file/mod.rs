@@ -13,8 +13,8 @@
 //! # Ok::<(), avro_runtime::Error>(())
 //! ```
 //!
-//! [`Writer`] and [`Reader`] serve Rust types. [`RawWriter`] and [`RawReader`] serve a schema that
-//! is known only at run time.
+//! [`Writer`] and [`Reader`] serve Rust types. [`ValueReader`], [`RawReader`] and [`RawWriter`]
+//! serve a schema that is known only at run time.
 
 // The format, and the state of reading and writing it. None of this does I/O.
 mod block;
@@ -39,6 +39,7 @@ mod parallel;
 mod raw_reader;
 mod raw_writer;
 mod reader;
+mod values;
 mod writer;
 
 // Jobs on whole files.
@@ -58,4 +59,5 @@ pub use raw_writer::RawWriter;
 pub use reader::Reader;
 pub use records::{Block, Records};
 pub use repair::{Keep, RepairReport};
+pub use values::ValueReader;
 pub use writer::Writer;

@@ -6,8 +6,9 @@ use std::io::{Read, Seek, Write};
 use super::framer::{Framer, broken};
 use super::{CompressedBlock, Header, RawBlock, RawReader, WriteOptions, same_data};
 use crate::error::{Limit, excerpt};
+use crate::value::names::root_name;
 use crate::wire::{Decoder, Encoder};
-use crate::{Error, ErrorKind, Result, Schema};
+use crate::{Error, ErrorKind, Result, Schema, datum, value};
 
 /// Writes a file whose schema is known only at run time, from encoded datums or whole blocks.
 ///
@@ -54,7 +55,7 @@ impl<W: Write> RawWriter<W> {
         let (schema, limits) = (self.header().schema(), &self.framer.limits);
         let mut input = Decoder::new(datum, limits);
         let checked = input.skip(schema.table(), schema.root()).and_then(|()| input.finish());
-        checked.map_err(|error| crate::datum::complete(error, "", datum.len(), limits))?;
+        checked.map_err(|error| datum::complete(error, root_name(schema), datum.len(), limits))?;
         self.write_with("", |out| {
             out.raw(datum);
             *out.empty_items() = *input.empty_items();
@@ -177,8 +178,9 @@ fn inspect(
         let why = format!("the header is written already, without this value of {}", excerpt(key));
         return Err(Error::new(ErrorKind::InvalidValue, why));
     }
+    let values = value::Reader::with_limits(header.schema(), options.limits);
     for block in reader {
-        block?.datums().try_for_each(|datum| datum.map(drop))?;
+        block?.checked_datums(&values).try_for_each(|datum| datum.map(drop))?;
     }
     Ok(header)
 }

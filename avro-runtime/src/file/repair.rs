@@ -2,8 +2,8 @@
 
 use std::io::{Read, Write};
 
-use super::{Cursor, RawReader, RawWriter};
-use crate::{Error, ErrorKind, Result};
+use super::{RawBlock, RawReader, RawWriter};
+use crate::{Error, ErrorKind, Result, value};
 
 /// Which of the readable records [`RawReader::repair`] saves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +48,7 @@ impl<R: Read> RawReader<R> {
         mut on_damage: impl FnMut(&Error),
     ) -> Result<RepairReport> {
         writer.accept(self.header())?;
+        let values = value::Reader::with_limits(self.header().schema(), self.deframer.limits);
         let mut report = RepairReport::default();
         while let Some(block) = self.next_compressed() {
             let block = match block {
@@ -65,7 +66,9 @@ impl<R: Read> RawReader<R> {
                 Keep::Nothing => false,
             };
             let damage = match block {
-                Ok(block) => salvage(&block, is_kept.then_some(&mut *writer), &mut report)?,
+                Ok(block) => {
+                    salvage(&block, &values, is_kept.then_some(&mut *writer), &mut report)?
+                }
                 Err(error) => Some(error),
             };
             if let Some(error) = damage {
@@ -79,14 +82,15 @@ impl<R: Read> RawReader<R> {
 
 /// Copies the records of `block` up to its first fault, and returns that.
 fn salvage(
-    block: &super::RawBlock,
+    block: &RawBlock,
+    values: &value::Reader,
     mut writer: Option<&mut RawWriter<impl Write>>,
     report: &mut RepairReport,
 ) -> Result<Option<Error>> {
     report.blocks += 1;
     report.records += block.count();
-    let (mut cursor, mut unread) = (Cursor::new(block), block.count());
-    while let Some(datum) = cursor.next_datum(block) {
+    let mut unread = block.count();
+    for datum in block.checked_datums(values) {
         match (datum, &mut writer) {
             (Ok(datum), Some(writer)) => {
                 writer.write_datum(datum)?;
