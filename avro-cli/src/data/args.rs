@@ -1,0 +1,149 @@
+//! The arguments that several of these commands take.
+
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use avro_idl::{Limits, Schema};
+use avro_runtime::json::Style;
+use avro_runtime::{ResolveOptions, value};
+
+use crate::failure::{Failure, Result};
+use crate::io;
+use crate::schema_args::SchemaArgs;
+
+#[derive(clap::Args)]
+pub(super) struct StyleArgs {
+    /// Plain JSON: no union wrappers, and dates, decimals and UUIDs as text; on input, a missing field takes its default
+    #[arg(long)]
+    plain: bool,
+}
+
+impl StyleArgs {
+    pub(super) fn style(&self) -> Style {
+        if self.plain { Style::Plain } else { Style::Standard }
+    }
+}
+
+/// The schema of the data.
+#[derive(clap::Args)]
+pub(super) struct DataSchema {
+    /// The schema itself, in JSON or IDL
+    #[arg(long, value_name = "TEXT", conflicts_with = "schema_file")]
+    schema: Option<String>,
+    /// An .avdl, .avsc or .avpr file, or a folder of them
+    #[arg(long, value_name = "FILE")]
+    schema_file: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) args: SchemaArgs,
+}
+
+impl DataSchema {
+    pub(super) fn is_given(&self) -> bool {
+        self.schema.is_some() || self.schema_file.is_some()
+    }
+
+    /// `input` is where the data comes from, if there is any.
+    pub(super) fn load(&self, input: Option<&Path>, limits: &Limits) -> Result<Schema> {
+        match (&self.schema, &self.schema_file) {
+            (Some(text), _) => inline(text, &self.args, limits),
+            (_, Some(file)) => from_file(file, input, &self.args, limits),
+            _ => Err(Failure::usage("give the schema, with --schema-file or --schema")),
+        }
+    }
+}
+
+/// avro-tools' `[SCHEMA] INPUT`, where the schema is there unless an option gives it.
+#[derive(clap::Args)]
+pub(super) struct SchemaAndInput {
+    /// The schema itself, unless an option gives it; then the file to read
+    #[arg(value_name = "[SCHEMA] INPUT", num_args = 0..=2)]
+    operands: Vec<OsString>,
+    #[command(flatten)]
+    pub(super) schema: DataSchema,
+}
+
+impl SchemaAndInput {
+    /// The schema, and the file to read.
+    pub(super) fn load(&self, limits: &Limits) -> Result<(Schema, &Path)> {
+        let (text, inputs) = match self.operands.split_first() {
+            Some((text, inputs)) if !self.schema.is_given() => (Some(text), inputs),
+            _ => (None, &self.operands[..]),
+        };
+        let input = match inputs {
+            [] => Path::new("-"),
+            [input] => Path::new(input),
+            _ => return Err(Failure::usage("the schema is given twice: by an option, and inline")),
+        };
+        let schema = match text {
+            None => self.schema.load(Some(input), limits)?,
+            Some(text) if text == "-" || Path::new(text).is_file() => {
+                let (text, help) = (text.display(), "name a schema's file with --schema-file");
+                return Err(Failure::usage(format!("expected a schema, found `{text}`; {help}")));
+            }
+            Some(text) => inline(&text.to_string_lossy(), &self.schema.args, limits)?,
+        };
+        Ok((schema, input))
+    }
+}
+
+/// The schema to read the data as.
+#[derive(clap::Args)]
+pub(super) struct ReaderSchema {
+    /// Read the data as this schema, in JSON or IDL
+    #[arg(long, value_name = "TEXT", conflicts_with = "reader_schema_file")]
+    reader_schema: Option<String>,
+    /// Read the data as the schema in this file or folder
+    #[arg(long, value_name = "FILE")]
+    reader_schema_file: Option<PathBuf>,
+}
+
+impl ReaderSchema {
+    pub(super) fn load(
+        &self,
+        input: &Path,
+        args: &SchemaArgs,
+        limits: &Limits,
+    ) -> Result<Option<Schema>> {
+        match (&self.reader_schema, &self.reader_schema_file) {
+            (Some(text), _) => inline(text, args, limits).map(Some),
+            (_, Some(file)) => from_file(file, Some(input), args, limits).map(Some),
+            _ => Ok(None),
+        }
+    }
+}
+
+/// As in Java, the top-level records may differ in name.
+pub(super) fn reader(
+    writer: &Schema,
+    reader: Option<&Schema>,
+    limits: &Limits,
+) -> Result<value::Reader> {
+    let options = ResolveOptions::new().any_root_name(true).limits(*limits);
+    Ok(match reader {
+        Some(reader) => value::Reader::resolving(writer, reader, options)?,
+        None => value::Reader::with_limits(writer, *limits),
+    })
+}
+
+pub(super) fn read_all(input: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = io::open(Some(input))?.read_to_end(&mut bytes);
+    read.map(|_| bytes).map_err(|error| io::cannot_read(Some(input), error))
+}
+
+fn inline(text: &str, args: &SchemaArgs, limits: &Limits) -> Result<Schema> {
+    args.pick(&args.compile.compile_text("<schema>", text, limits)?)
+}
+
+fn from_file(
+    file: &Path,
+    input: Option<&Path>,
+    args: &SchemaArgs,
+    limits: &Limits,
+) -> Result<Schema> {
+    if io::file_path(Some(file)).is_none() && input == Some(file) {
+        return Err(Failure::usage("the schema and the data cannot both be standard input"));
+    }
+    args.load(Some(file), limits)
+}

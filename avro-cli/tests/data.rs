@@ -1,0 +1,244 @@
+//! The commands that convert and show datums, run as a user would.
+
+use std::fs;
+use std::io::{Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value as Json;
+
+const PAYMENT: &str = r#"{"type": "record", "name": "Payment", "fields": [
+    {"name": "id", "type": "long"},
+    {"name": "due", "type": ["null", {"type": "int", "logicalType": "date"}], "default": null}
+]}"#;
+
+struct Run {
+    status: i32,
+    stdout: Vec<u8>,
+    stderr: String,
+}
+
+impl Run {
+    #[track_caller]
+    fn bytes(self) -> Vec<u8> {
+        assert_eq!(self.status, 0, "{}", self.stderr);
+        self.stdout
+    }
+
+    #[track_caller]
+    fn text(self) -> String {
+        String::from_utf8(self.bytes()).unwrap()
+    }
+}
+
+fn command(args: &[&str], stdin: impl AsRef<[u8]>) -> Command {
+    let mut input = tempfile::tempfile().unwrap();
+    input.write_all(stdin.as_ref()).unwrap();
+    input.rewind().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_avroc"));
+    command.args(args).stdin(input);
+    command
+}
+
+fn avroc(args: &[&str], stdin: impl AsRef<[u8]>) -> Run {
+    let output = command(args, stdin).output().unwrap();
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    Run { status: output.status.code().unwrap(), stdout: output.stdout, stderr }
+}
+
+fn arg(path: &Path) -> &str {
+    path.to_str().unwrap()
+}
+
+fn json_lines(text: &str) -> Vec<Json> {
+    let lines = text.split('\n').filter(|line| !line.is_empty());
+    lines.map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn json_file(path: &Path) -> Json {
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+}
+
+fn payments(count: usize) -> Vec<u8> {
+    let lines: String = (0..count).map(|id| format!("{{\"id\": {id}}}\n")).collect();
+    avroc(&["fromjson", "--plain", "--schema", PAYMENT], lines).bytes()
+}
+
+#[test]
+fn each_case_gives_its_expected_result() {
+    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/cases");
+    let folders = fs::read_dir(cases).unwrap().map(|entry| entry.unwrap().path());
+    let folders: Vec<_> = folders.filter(|path| path.is_dir()).collect();
+    assert!(!folders.is_empty());
+    for folder in folders {
+        let (case, data) = (json_file(&folder.join("case.json")), folder.join("data.avro"));
+        let (name, schema) = (folder.display(), folder.join(case["schema"].as_str().unwrap()));
+        // The writer's schema must not be found in place of one of the reader's types.
+        let imports = tempfile::tempdir().unwrap();
+        let mut sources = vec![schema.clone()];
+        for file in fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if file.extension() == Some("avsc".as_ref())
+                && !file.ends_with("writer.avsc")
+                && file != schema
+            {
+                fs::copy(&file, imports.path().join(file.file_name().unwrap())).unwrap();
+                sources.push(file);
+            }
+        }
+        let sources = sources.iter().map(|path| arg(path));
+        let checked = avroc(&["check"].into_iter().chain(sources).collect::<Vec<_>>(), "");
+        let is_rejected = case["expect"] == "error" && !data.exists();
+        assert_eq!(checked.status, i32::from(is_rejected), "{name}: {}", checked.stderr);
+        if !data.exists() {
+            continue;
+        }
+
+        let imports = arg(imports.path());
+        let run =
+            avroc(&["tojson", "-I", imports, "--reader-schema-file", arg(&schema), arg(&data)], "");
+        assert_eq!(run.status, i32::from(case["expect"] == "error"), "{name}: {}", run.stderr);
+        if case["expect"] == "ok" {
+            let expected = fs::read_to_string(folder.join("expected.jsonl")).unwrap();
+            assert_eq!(json_lines(&run.text()), json_lines(&expected), "{name}");
+            let file =
+                avroc(&["fromjson", "-I", imports, "--schema-file", arg(&schema)], &expected);
+            let again = avroc(&["tojson"], file.bytes());
+            assert_eq!(json_lines(&again.text()), json_lines(&expected), "{name}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus, in the folder that AVRO_CORPUS names"]
+fn each_file_of_the_corpus_goes_to_json_and_back() {
+    let corpus = PathBuf::from(std::env::var_os("AVRO_CORPUS").unwrap());
+    let (manifest, scratch) =
+        (json_file(&corpus.join("manifest.json")), tempfile::tempdir().unwrap());
+    let schema = scratch.path().join("schema.avsc");
+    for entry in manifest["containers"].as_array().unwrap() {
+        let path = corpus.join(entry["path"].as_str().unwrap());
+        let (path, run) = (arg(&path), avroc(&["tojson", arg(&path)], ""));
+        let has_junk =
+            entry["quirks"].as_array().unwrap().contains(&"bytes-after-last-sync".into());
+        assert_eq!(run.status, i32::from(has_junk), "{path}: {}", run.stderr);
+        let text = String::from_utf8(run.stdout).unwrap();
+        assert_eq!(text.matches('\n').count(), entry["records"], "{path}");
+        if let Some(jsonl) = entry["jsonl"].as_str() {
+            let expected = json_lines(&fs::read_to_string(corpus.join(jsonl)).unwrap());
+            assert!(json_lines(&text).starts_with(&expected), "{path}");
+        }
+
+        fs::write(&schema, avroc(&["getmeta", "--key", "avro.schema", path], "").bytes()).unwrap();
+        let file = avroc(&["fromjson", "--lenient", "--schema-file", arg(&schema)], &text).bytes();
+        assert!(avroc(&["tojson"], file).text() == text, "{path}");
+    }
+}
+
+#[test]
+fn head_takes_a_count_or_the_input() {
+    let (file, folder) = (payments(12), tempfile::tempdir().unwrap());
+    let path = folder.path().join("payments.avro");
+    fs::write(&path, &file).unwrap();
+    let path = arg(&path);
+    for (args, count) in [
+        (&["tojson", "-"][..], 12),
+        (&["tojson", "--head"], 10),
+        (&["tojson", "--head", "-"], 10),
+        (&["tojson", "--head", path], 10),
+        (&["tojson", "--head", "3", path], 3),
+        (&["tojson", path, "--head=0"], 0),
+    ] {
+        assert_eq!(avroc(args, &file).text().lines().count(), count, "{args:?}");
+    }
+}
+
+#[test]
+fn tojson_has_styles_and_a_readers_schema() {
+    let args = ["fromjson", "--plain", "--codec", "xz", "--level", "1", "--schema", PAYMENT, "-"];
+    let file = avroc(&args, r#"{"due": "1970-02-01", "id": 1}"#).bytes();
+    for (args, expected) in [
+        (&["tojson"][..], "{\"id\":1,\"due\":{\"int\":31}}\n"),
+        (&["tojson", "--plain", "--pretty"], "{\n  \"id\": 1,\n  \"due\": \"1970-02-01\"\n}\n"),
+        (&["tojson", "--reader-schema", "record Other { double id; }"], "{\"id\":1.0}\n"),
+    ] {
+        assert_eq!(avroc(args, &file).text(), expected);
+    }
+}
+
+#[test]
+fn good_records_come_out_before_an_error() {
+    let run =
+        avroc(&["fromjson", "--plain", "--schema", PAYMENT], "{\"id\":1}\n\n{\"id\":\"2\"}\n");
+    let message = "error: line 3, column 7: Payment.id: expected long, found the string \"2\"\n";
+    assert_eq!((run.status, &*run.stderr), (1, message));
+    let run = avroc(&["tojson"], [run.stdout, vec![2, 2]].concat());
+    assert_eq!((run.status, &*run.stdout), (1, &b"{\"id\":1,\"due\":null}\n"[..]));
+
+    let run = avroc(&["fragtojson", "\"boolean\"", "-"], [1, 0, 7]);
+    assert_eq!((run.status, &*run.stdout), (1, &b"true\nfalse\n"[..]));
+    let run = avroc(&["jsontofrag", "\"boolean\"", "-"], "true false 7");
+    assert_eq!((run.status, &*run.stdout), (1, &[1, 0][..]));
+}
+
+#[test]
+fn fragments_go_to_json_and_back() {
+    let datums =
+        avroc(&["jsontofrag", PAYMENT], r#"{"id":1,"due":null} {"id":2,"due":{"int":0}}"#).bytes();
+    assert_eq!(datums, [2, 0, 4, 2, 0]);
+    let plain = avroc(&["fragtojson", "--no-pretty", "--plain", "--schema", PAYMENT], &datums);
+    assert_eq!(plain.text(), "{\"id\":1,\"due\":null}\n{\"id\":2,\"due\":\"1970-01-01\"}\n");
+    let pretty = avroc(&["fragtojson", PAYMENT, "-"], &datums).text();
+    assert!(pretty.starts_with("{\n  \"id\": 1,\n"), "{pretty}");
+    assert_eq!(avroc(&["jsontofrag", PAYMENT, "-"], pretty).bytes(), datums);
+    assert_eq!(avroc(&["fragtojson", "\"null\""], "").text(), "null\n");
+}
+
+#[test]
+fn random_records_follow_their_seed() {
+    let records = |seed| {
+        let file =
+            avroc(&["random", "--schema", PAYMENT, "--count", "20", "--seed", seed, "-"], "")
+                .bytes();
+        assert_eq!(avroc(&["getmeta", "--key", "avro.codec"], &file).text(), "deflate\n");
+        avroc(&["tojson", "--plain"], file).text()
+    };
+    assert_eq!(records("-1").lines().count(), 20);
+    assert!(records("1") == records("1") && records("1") != records("2"));
+}
+
+#[test]
+fn explain_labels_bytes_up_to_a_fault() {
+    let run = avroc(&["explain", "--schema", PAYMENT], [0x80, 1, 4, 9]);
+    let expected = [
+        "       0  80 01                                            Payment.id: 64",
+        "       2  04 09                                            <-- FAULT: Payment.due: invalid branch index 2 (of 2) at byte 2",
+    ];
+    assert_eq!(String::from_utf8(run.stdout).unwrap().lines().collect::<Vec<_>>(), expected);
+    assert_eq!(run.status, 1);
+    assert!(avroc(&["explain"], payments(2)).text().contains("block 1: 2 records"));
+}
+
+#[test]
+fn a_wrong_call_has_status_two() {
+    for args in [
+        &["tojson", "--head", "-1"][..],
+        &["tojson", "--head", "many", "file"],
+        &["fromjson"],
+        &["fromjson", "--schema-file", "-"],
+        &["fromjson", "--schema", "\"int\"", "--codec", "zip"],
+        &["random", "--schema", "\"int\""],
+        &["fragtojson"],
+        &["fragtojson", "--schema", "\"int\"", "\"int\"", "-"],
+    ] {
+        assert_eq!(avroc(args, "").status, 2, "{args:?}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let mut command = command(&["tojson"], payments(30_000));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &*output.stderr), (Some(0), &[][..]));
+}
