@@ -1,6 +1,7 @@
 //! The `avroc` binary, run as a user would.
 
 mod compat;
+mod container;
 mod schemas;
 
 use std::io::{Seek, Write};
