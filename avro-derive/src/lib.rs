@@ -1,1 +1,32 @@
-//! The macros of `avro-runtime`.
+//! The macros of `avro-runtime`, which re-exports and documents them.
+//!
+//! A derive runs in three stages. `parse` reads the item and its attributes, `check` applies the
+//! rules that need nothing else, and then `own` (the schema comes from the type) or `checked` (it
+//! comes from a file) describes the type to the emitter in `avro-codegen`.
+
+#![forbid(unsafe_code)]
+
+mod check;
+mod checked;
+mod errors;
+mod expand;
+mod files;
+mod generate;
+mod own;
+mod parse;
+mod requirement;
+
+use proc_macro::TokenStream;
+use syn::parse_macro_input;
+
+/// Gives a struct or an enum an Avro schema, and encode and decode functions.
+#[proc_macro_derive(Avro, attributes(avro))]
+pub fn derive_avro(input: TokenStream) -> TokenStream {
+    expand::derive(&parse_macro_input!(input)).into()
+}
+
+/// Generates Rust types from schema files, with no build script.
+#[proc_macro]
+pub fn generate(input: TokenStream) -> TokenStream {
+    generate::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}

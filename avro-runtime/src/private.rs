@@ -1,5 +1,5 @@
 pub use std::clone::Clone;
-pub use std::convert::{Into, TryFrom};
+pub use std::convert::{Into, TryFrom, identity};
 pub use std::default::Default;
 pub use std::option::Option::{self, None, Some};
 pub use std::result::Result::Ok;
@@ -9,12 +9,12 @@ pub use std::string::String as Label;
 pub use serde;
 
 pub use crate::codec::marker::*;
-pub use crate::codec::{Declared, Fits, NullAt, Retyped, WithoutNull};
+pub use crate::codec::{Declared, Fits, Mistaken, NullAt, Retyped, WithoutNull};
 pub use crate::codec::{DecodeAs, EncodeAs, Route, filled};
 pub use crate::defaults::default_of;
-pub use crate::describe::{Describer, Description};
+pub use crate::describe::{Describer, Description, FieldDescription, Head, Members, instance_name};
 pub use crate::wire::{Decoder, Encoder};
-pub use crate::{Avro, Result};
+pub use crate::{Avro, Decode, Encode, Result};
 
 /// The error of an enum's `FromStr`.
 pub fn unknown_symbol<T>(name: &str, symbol: &str) -> Result<T> {

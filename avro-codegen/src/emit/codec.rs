@@ -30,7 +30,7 @@ pub enum Shape {
         member: Member,
         ty: TokenStream,
         marker: Option<TokenStream>,
-        skipped: Vec<Member>,
+        skipped: Vec<(Member, TokenStream)>,
     },
     /// A type that is written by way of one type and read by way of another, if at all.
     Converted {
@@ -46,6 +46,12 @@ pub enum Branch {
     Value(TokenStream),
     /// The fields of a record that has no Rust type of its own.
     Record(Record),
+    /// One value, in a record if the constant expression `needs_record` says so.
+    Either {
+        needs_record: TokenStream,
+        marker: TokenStream,
+        record: Record,
+    },
 }
 
 impl Codec {
@@ -72,7 +78,7 @@ impl Codec {
         quote!(#[automatically_derived] impl #parameters #codec for #ident #arguments #bounds)
     }
 
-    fn encode(&self) -> Option<TokenStream> {
+    pub fn encode(&self) -> Option<TokenStream> {
         let (marker, mut generics) = (self.marker(), self.generics.clone());
         let codec = quote!(_avro::EncodeAs<#marker>);
         let mut require = |ty: &dyn ToTokens| {
@@ -124,7 +130,7 @@ impl Codec {
         })
     }
 
-    fn decode(&self) -> Option<TokenStream> {
+    pub fn decode(&self) -> Option<TokenStream> {
         let (marker, de) = (self.marker(), Self::input_lifetime(&self.generics));
         let codec = quote!(_avro::DecodeAs<#de, #marker>);
         let mut generics = self.generics.clone();
@@ -150,11 +156,12 @@ impl Codec {
                 bounds.extend(inner.is_none().then(|| quote!(#ty: #codec)));
                 let inner = inner.as_ref().unwrap_or(&marker);
                 let call = quote!(_avro::DecodeAs::<#inner>);
-                let rest = quote!(#(, #skipped: _avro::Default::default())*);
+                let (skipped, values): (Vec<_>, Vec<_>) = skipped.iter().cloned().unzip();
+                let rest = quote!(#(, #skipped: #values)*);
                 let fresh =
                     quote!(_avro::Ok(Self { #member: #call::decode_as(route, input)? #rest }));
                 let in_place = quote! {
-                    #(self.#skipped = _avro::Default::default();)*
+                    #(self.#skipped = #values;)*
                     #call::decode_into(&mut self.#member, route, input)
                 };
                 (fresh, Some(in_place))
@@ -209,6 +216,11 @@ impl Branch {
                 let (fields, body) = (record.bindings(), record.encode(&Record::bound_fields));
                 quote!(Self::#variant { #fields } => { #body })
             }
+            Self::Either { needs_record, marker, record } => {
+                let body = record.encode(&Record::bound_fields);
+                let bare = quote!(_avro::EncodeAs::<#marker>::encode_as(field_0, out));
+                quote!(Self::#variant(field_0) => if const { #needs_record } { #body } else { #bare },)
+            }
         }
     }
 
@@ -221,6 +233,11 @@ impl Branch {
             Self::Record(record) => {
                 let body = record.decode(&quote!(Self::#variant));
                 quote!({ #body })
+            }
+            Self::Either { needs_record, marker, record } => {
+                let body = record.decode(&quote!(Self::#variant));
+                let bare = Self::Value(marker.clone()).decode(variant);
+                quote!(if const { #needs_record } { #body } else { #bare })
             }
         }
     }
@@ -236,6 +253,11 @@ fn decode_union_into(branches: &[(Ident, Branch)], marker: &TokenStream) -> Toke
         Branch::Record(record) => {
             let (fields, body) = (record.bindings(), record.decode_into(&Record::bound_fields));
             quote!((#index, Self::#variant { #fields }) => { #body })
+        }
+        Branch::Either { needs_record, marker, record } => {
+            let body = record.decode_into(&Record::bound_fields);
+            let bare = quote!(_avro::DecodeAs::<#marker>::decode_into(field_0, route, input));
+            quote!((#index, Self::#variant(field_0)) => if const { #needs_record } { #body } else { #bare },)
         }
     });
     quote! {

@@ -13,6 +13,8 @@ use crate::digest::Digests;
 pub struct Marker {
     /// With which the path in an error starts.
     pub name: Option<String>,
+    /// A constant expression for `KIND`.
+    pub kind: TokenStream,
     /// For a union: how many branches it has, and whether one is null.
     pub branches: Option<(usize, TokenStream)>,
     /// A constant expression: whether a datum takes no bytes. Absent means no.
@@ -21,8 +23,8 @@ pub struct Marker {
     pub describe: TokenStream,
     /// The body of `label()`.
     pub label: TokenStream,
-    /// For a type from a schema file: the pattern that it is accepted for in a checked struct.
-    pub pattern: Option<TokenStream>,
+    /// For a type from a schema file: the patterns that it fits in a checked struct.
+    pub patterns: Vec<TokenStream>,
 }
 
 impl Marker {
@@ -41,19 +43,21 @@ impl Marker {
             }
             _ => (None, rust_name.to_owned(), None),
         };
+        let branch_name = table.branch_name(ty);
         Self {
             name,
             branches,
             is_empty: table.is_empty(ty).then(|| quote!(true)),
             describe: TokenStream::new(),
             label: quote!(_avro::Label::from(#label)),
-            pattern: Some(digests.pattern(ty)),
+            patterns: vec![digests.pattern(ty)],
+            kind: quote!(_avro::kind(#branch_name, &[])),
         }
     }
 
     pub fn emit(&self, ident: &Ident, generics: &Generics) -> TokenStream {
         let (parameters, arguments, bounds) = generics.split_for_impl();
-        let Self { describe, label, .. } = self;
+        let Self { kind, describe, label, .. } = self;
         let name = self.name.iter();
         let is_empty = self.is_empty.iter();
         let branches = self.branches.iter().map(|(count, has_null)| {
@@ -63,7 +67,7 @@ impl Marker {
                 const HAS_NULL: bool = #has_null;
             }
         });
-        let pattern = self.pattern.iter().map(|pattern| {
+        let pattern = self.patterns.iter().map(|pattern| {
             quote! {
                 #[automatically_derived]
                 impl #parameters _avro::Fits<#pattern> for #ident #arguments #bounds {
@@ -75,6 +79,7 @@ impl Marker {
             #[automatically_derived]
             impl #parameters _avro::Marker for #ident #arguments #bounds {
                 #(const NAME: &'static str = #name;)*
+                const KIND: u64 = #kind;
                 #(const EMPTY: bool = #is_empty;)*
                 #(#branches)*
                 fn describe(describer: &mut _avro::Describer, namespace: &str) -> _avro::Description {

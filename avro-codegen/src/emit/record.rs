@@ -10,8 +10,8 @@ use super::codec::select;
 pub struct Record {
     /// In the schema's order.
     pub slots: Vec<Slot>,
-    /// The Rust fields that the schema lacks, which decoding sets to their `Default`.
-    pub skipped: Vec<Member>,
+    /// The Rust fields that the schema lacks, each with the value that decoding gives it.
+    pub skipped: Vec<(Member, TokenStream)>,
     /// A constant expression: whether a datum takes no bytes.
     pub is_empty: TokenStream,
 }
@@ -46,7 +46,10 @@ impl Record {
     }
 
     fn members(&self) -> impl Iterator<Item = &Member> {
-        self.slots.iter().map(|slot| &slot.member).chain(&self.skipped)
+        self.slots
+            .iter()
+            .map(|slot| &slot.member)
+            .chain(self.skipped.iter().map(|(member, _)| member))
     }
 
     fn enter(&self) -> TokenStream {
@@ -75,10 +78,11 @@ impl Record {
 
     /// `path` names the struct or the variant.
     pub(super) fn decode(&self, path: &TokenStream) -> TokenStream {
-        let (enter, skipped) = (self.enter(), &self.skipped);
+        let enter = self.enter();
         let build = |values: Vec<TokenStream>| {
             let members = self.slots.iter().map(|slot| &slot.member);
-            quote!(#path { #(#members: #values,)* #(#skipped: _avro::Default::default(),)* })
+            let skipped = self.skipped.iter().map(|(member, value)| quote!(#member: #value));
+            quote!(#path { #(#members: #values,)* #(#skipped,)* })
         };
         let slots = || (0..self.slots.len()).map(Index::from);
         let plain = build(self.slots.iter().map(Slot::read).collect());
@@ -107,6 +111,7 @@ impl Record {
         let places: Vec<_> =
             self.members().enumerate().map(|(at, member)| place(at, member)).collect();
         let (places, skipped) = places.split_at(self.slots.len());
+        let values = self.skipped.iter().map(|(_, value)| value);
         let plain = self.slots.iter().zip(places).map(|(slot, place)| slot.read_into(place));
         let steps = run_steps(self.slots.iter().zip(places).map(|(slot, p)| slot.resolve_into(p)));
         quote! {
@@ -116,7 +121,7 @@ impl Record {
             } else {
                 #steps
             }
-            #(#skipped = _avro::Default::default();)*
+            #(#skipped = #values;)*
             input.leave();
             _avro::Ok(())
         }

@@ -7,6 +7,7 @@ use std::marker::PhantomData;
 
 use super::Marker;
 use super::marker::{self, Array, Fixed, Map, Nullable};
+use crate::describe::{Describer, Description};
 
 /// The named type or the union that has this digest. For a fixed, `Hint` is its marker, and for a
 /// union with null it is [`NullAt`].
@@ -80,4 +81,23 @@ leaves! {
     for marker::Date, for marker::TimeMillis, for marker::TimeMicros,
     for marker::TimestampMillis, for marker::TimestampMicros, for marker::TimestampNanos,
     for marker::LocalTimestampMillis, for marker::LocalTimestampMicros, for marker::LocalTimestampNanos,
+}
+
+/// The marker of a type whose derive has failed. It fits anything, so that no more errors follow.
+pub struct Mistaken;
+
+impl Marker for Mistaken {
+    const KIND: u64 = 0;
+
+    fn describe(_: &mut Describer, _: &str) -> Description {
+        Description::union([])
+    }
+
+    fn label() -> String {
+        String::new()
+    }
+}
+
+impl<P> Fits<P> for Mistaken {
+    type Marker = Self;
 }

@@ -6,6 +6,8 @@ use crate::describe::{Describer, Description};
 
 /// An Avro type.
 pub trait Marker {
+    /// What tells it from the other branches of a union: the [`kind`] of its name or Avro type.
+    const KIND: u64;
     /// How many branches it has, if it is a union.
     const BRANCHES: Option<usize> = None;
     /// Whether it is null, or a union with null.
@@ -22,38 +24,61 @@ pub trait Marker {
     fn label() -> std::string::String;
 }
 
-/// Declares markers whose schema is a constant.
-macro_rules! simple_markers {
-    ($($name:ident: $label:literal, $json:literal $(, $flag:ident)*;)*) => {$(
+/// A hash of a type's name and of its generic arguments, which constants can compare.
+pub const fn kind(name: &str, arguments: &[u64]) -> u64 {
+    let (mut hash, mut at) = (0_u64, 0);
+    while at < name.len() + arguments.len() {
+        let part =
+            if at < name.len() { name.as_bytes()[at] as u64 } else { arguments[at - name.len()] };
+        hash = (hash.rotate_left(29) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        at += 1;
+    }
+    hash
+}
+
+/// Whether a variant that holds an `M` needs a record around it, in a union whose variants hold
+/// these `kinds`: no union is directly in another, and none has two branches of one kind.
+pub const fn needs_record<M: Marker>(mut kinds: &[u64]) -> bool {
+    let mut alike = 0;
+    while let [kind, rest @ ..] = kinds {
+        (alike, kinds) = (alike + (*kind == M::KIND) as usize, rest);
+    }
+    alike > 1 || M::BRANCHES.is_some()
+}
+
+/// Declares the markers of primitives, each with its logical type if it has one.
+macro_rules! primitive_markers {
+    ($($name:ident: $primitive:literal $(as $logical:literal)? $(, $flag:ident)*;)*) => {$(
         pub struct $name;
 
         impl $crate::codec::Marker for $name {
+            const KIND: u64 = $crate::codec::marker::kind($primitive, &[]);
             $(const $flag: bool = true;)*
 
             fn describe(
-                _: &mut $crate::describe::Describer,
+                describer: &mut $crate::describe::Describer,
                 _: &str,
             ) -> $crate::describe::Description {
-                $crate::describe::Description::of($json)
+                describer.primitive($primitive, concat!($(r#","logicalType":""#, $logical, '"')?))
             }
 
             fn label() -> std::string::String {
-                $label.into()
+                [$($logical,)? $primitive][0].replace('-', "_")
             }
         }
     )*};
 }
-pub(super) use simple_markers;
+pub(super) use primitive_markers;
 
-simple_markers! {
-    Null: "null", r#""null""#, EMPTY, HAS_NULL;
-    Boolean: "boolean", r#""boolean""#;
-    Int: "int", r#""int""#;
-    Long: "long", r#""long""#;
-    Float: "float", r#""float""#;
-    Double: "double", r#""double""#;
-    Bytes: "bytes", r#""bytes""#;
-    String: "string", r#""string""#;
+primitive_markers! {
+    Null: "null", EMPTY, HAS_NULL;
+    Boolean: "boolean";
+    Int: "int";
+    Long: "long";
+    Float: "float";
+    Double: "double";
+    Bytes: "bytes";
+    String: "string";
 }
 
 pub use super::logical::markers::*;
@@ -62,6 +87,7 @@ pub use super::logical::markers::*;
 pub struct Fixed<const N: usize>;
 
 impl<const N: usize> Marker for Fixed<N> {
+    const KIND: u64 = kind("fixed", &[N as u64]);
     const EMPTY: bool = N == 0;
 
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
@@ -76,6 +102,8 @@ impl<const N: usize> Marker for Fixed<N> {
 pub struct Array<M>(PhantomData<M>);
 
 impl<M: Marker> Marker for Array<M> {
+    const KIND: u64 = kind("array", &[]);
+
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
         let items = M::describe(describer, namespace);
         Description::of(format!(r#"{{"type":"array","items":{items}}}"#))
@@ -89,6 +117,8 @@ impl<M: Marker> Marker for Array<M> {
 pub struct Map<M>(PhantomData<M>);
 
 impl<M: Marker> Marker for Map<M> {
+    const KIND: u64 = kind("map", &[]);
+
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
         let values = M::describe(describer, namespace);
         Description::of(format!(r#"{{"type":"map","values":{values}}}"#))
@@ -103,6 +133,7 @@ impl<M: Marker> Marker for Map<M> {
 pub struct Nullable<M, const NULL: usize>(PhantomData<M>);
 
 impl<M: Marker, const NULL: usize> Marker for Nullable<M, NULL> {
+    const KIND: u64 = kind("union", &[]);
     const BRANCHES: Option<usize> = {
         assert!(!M::HAS_NULL, "an `Option` of a type that can be null: a union has one null only");
         match M::BRANCHES {
@@ -118,5 +149,20 @@ impl<M: Marker, const NULL: usize> Marker for Nullable<M, NULL> {
 
     fn label() -> std::string::String {
         format!("optional_{}", M::label())
+    }
+}
+
+/// A string or bytes that is copied even into a `Cow`, which then needs no lifetime.
+pub struct Owned<M>(PhantomData<M>);
+
+impl<M: Marker> Marker for Owned<M> {
+    const KIND: u64 = M::KIND;
+
+    fn describe(describer: &mut Describer, namespace: &str) -> Description {
+        M::describe(describer, namespace)
+    }
+
+    fn label() -> std::string::String {
+        M::label()
     }
 }

@@ -17,7 +17,7 @@ mod record;
 mod route;
 mod spare;
 
-pub use fits::{Declared, Fits, NullAt, Retyped, WithoutNull};
+pub use fits::{Declared, Fits, Mistaken, NullAt, Retyped, WithoutNull};
 pub use marker::Marker;
 pub use record::filled;
 pub(crate) use route::Plain;

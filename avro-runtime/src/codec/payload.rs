@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::marker::{self, Fixed};
+use super::marker::{self, Fixed, Owned};
 use super::{DecodeAs, EncodeAs, Route, default_markers, spare};
 use crate::Result;
 use crate::wire::{self, Decoder, Encoder};
@@ -31,6 +31,7 @@ macro_rules! encode_payload {
 }
 
 encode_payload!(str as marker::String, String as marker::String);
+encode_payload!(str as Owned<marker::String>, [u8] as Owned<marker::Bytes>);
 encode_payload!([u8] as marker::Bytes, Vec<u8> as marker::Bytes, bytes::Bytes as marker::Bytes);
 
 /// The types that borrow a `$target`, and those that own one and have no buffer to reuse.
@@ -38,6 +39,7 @@ macro_rules! decode_payload {
     ($target:ty as $marker:ty, $read:ident) => {
         decode_payload!(@borrowed $marker, $read: &'a $target, Cow<'a, $target>);
         decode_payload!(@owned $marker, $read: Box<$target>, Rc<$target>, Arc<$target>);
+        decode_payload!(@owned Owned<$marker>, $read: Cow<'_, $target>);
     };
     (@borrowed $marker:ty, $read:ident: $($rust:ty),*) => {$(
         impl<'a, 'de: 'a> DecodeAs<'de, $marker> for $rust {
@@ -53,7 +55,7 @@ macro_rules! decode_payload {
             fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
                 let payload = input.$read()?;
                 input.allocate::<u8>(payload.len())?;
-                Ok(payload.into())
+                Ok(payload.to_owned().into())
             }
         }
     )*};

@@ -4,6 +4,7 @@ use std::fmt;
 
 use avro_idl::ir::Name;
 
+use super::derived;
 use crate::codec::Marker;
 use crate::{Error, ErrorKind, Limits, Result, Schema};
 
@@ -14,21 +15,27 @@ pub(super) type Describe = fn(&mut Describer, &str) -> Description;
 pub struct Description {
     branches: Vec<String>,
     is_union: bool,
+    /// Whether it is that of an `Option`, so that a field of it has the default null.
+    pub(super) is_option: bool,
 }
 
 impl Description {
     /// A type that is no union.
     pub fn of(json: impl Into<String>) -> Self {
-        Self { branches: vec![json.into()], is_union: false }
+        Self { branches: vec![json.into()], is_union: false, is_option: false }
     }
 
     pub fn union(branches: impl IntoIterator<Item = Self>) -> Self {
-        Self { branches: branches.into_iter().map(|ty| ty.to_string()).collect(), is_union: true }
+        Self {
+            branches: branches.into_iter().map(|ty| ty.to_string()).collect(),
+            is_union: true,
+            is_option: false,
+        }
     }
 
     pub(crate) fn with_null_at(mut self, index: usize) -> Self {
         self.branches.insert(index, r#""null""#.into());
-        Self { is_union: true, ..self }
+        Self { is_union: true, is_option: index == 0, ..self }
     }
 
     /// A leading dot keeps a type of the null namespace from being looked for in another.
@@ -54,6 +61,11 @@ pub(super) fn quoted(text: &str) -> String {
 pub struct Describer {
     visited: HashSet<(TypeId, Name)>,
     definitions: Vec<Definition>,
+    /// A user's logical type, for the next primitive or fixed.
+    pub(super) logical_type: Option<String>,
+    pub(super) defaults: derived::Defaults,
+    /// The first thing that went wrong.
+    failure: Option<Error>,
 }
 
 struct Definition {
@@ -63,10 +75,22 @@ struct Definition {
 }
 
 impl Describer {
+    /// A default is a Rust value, and only a schema can say how it is spelt in JSON. So a type that
+    /// has any is described twice, first without them.
     pub(super) fn schema(describe: Describe) -> Result<Schema> {
-        let mut describer = Self::default();
-        let root = describe(&mut describer, "").to_string();
-        describer.link(&root)
+        let mut first = Self::default();
+        let draft = first.run(describe)?;
+        if !first.defaults.are_wanted() {
+            return Ok(draft);
+        }
+        let mut second = Self { defaults: derived::Defaults::by(draft), ..Self::default() };
+        let schema = second.run(describe)?;
+        second.defaults.verify(&schema).map(|()| schema)
+    }
+
+    fn run(&mut self, describe: Describe) -> Result<Schema> {
+        let root = describe(self, "").to_string();
+        self.failure.take().map_or_else(|| self.link(&root), Err)
     }
 
     /// The schema of a program's own types needs no protection from its size.
@@ -100,7 +124,9 @@ impl Describer {
     ) -> Description {
         let reference = Description::reference(&name);
         if self.visited.insert((typeid::of::<M>(), name.clone())) {
+            let logical_type = self.logical_type.take();
             let json = json(self, &name);
+            self.logical_type = logical_type;
             self.definitions.push(Definition { name, json, rust_type: type_name::<M>() });
         }
         reference
@@ -119,6 +145,26 @@ impl Describer {
         })
     }
 
+    /// `properties` are JSON members, each after a comma.
+    pub(crate) fn primitive(&mut self, name: &str, properties: &str) -> Description {
+        Description::of(match self.with_custom(properties) {
+            properties if properties.is_empty() => quoted(name),
+            properties => format!(r#"{{"type":"{name}"{properties}}}"#),
+        })
+    }
+
+    /// `properties`, or if there are none the user's logical type.
+    fn with_custom(&mut self, properties: &str) -> String {
+        match self.logical_type.take_if(|_| properties.is_empty()) {
+            Some(name) => format!(r#","logicalType":{}"#, quoted(&name)),
+            None => properties.to_owned(),
+        }
+    }
+
+    pub(super) fn fail(&mut self, message: impl fmt::Display) {
+        self.failure.get_or_insert_with(|| Error::new(ErrorKind::Schema, message));
+    }
+
     /// A fixed that is named after the label of `M`. `properties` are JSON members, each after a
     /// comma.
     pub(crate) fn fixed<M: Marker>(
@@ -127,6 +173,7 @@ impl Describer {
         size: usize,
         properties: &str,
     ) -> Description {
+        let properties = self.with_custom(properties);
         self.define::<M>(Name::new(&M::label(), namespace), |_, name| {
             format!(
                 r#"{{"type":"fixed","name":{},"size":{size}{properties}}}"#,

@@ -3,12 +3,14 @@
 //! Markers describe themselves as JSON, with one flat definition for each named type, and the same
 //! front end that reads users' files links and checks them.
 
+mod derived;
 mod describer;
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::sync::{OnceLock, PoisonError, RwLock};
 
+pub use derived::{FieldDescription, Head, Members, instance_name};
 use describer::Describe;
 pub use describer::{Describer, Description};
 

@@ -1,29 +1,28 @@
 //! A label becomes a part of Avro names, so it never changes.
 
-use crate::codec::marker::{Marker, simple_markers};
+use crate::codec::marker::{Marker, kind, primitive_markers};
 use crate::describe::{Describer, Description};
 
-simple_markers! {
-    Date: "date", r#"{"type":"int","logicalType":"date"}"#;
-    TimeMillis: "time_millis", r#"{"type":"int","logicalType":"time-millis"}"#;
-    TimeMicros: "time_micros", r#"{"type":"long","logicalType":"time-micros"}"#;
-    TimestampMillis: "timestamp_millis", r#"{"type":"long","logicalType":"timestamp-millis"}"#;
-    TimestampMicros: "timestamp_micros", r#"{"type":"long","logicalType":"timestamp-micros"}"#;
-    TimestampNanos: "timestamp_nanos", r#"{"type":"long","logicalType":"timestamp-nanos"}"#;
-    LocalTimestampMillis: "local_timestamp_millis",
-        r#"{"type":"long","logicalType":"local-timestamp-millis"}"#;
-    LocalTimestampMicros: "local_timestamp_micros",
-        r#"{"type":"long","logicalType":"local-timestamp-micros"}"#;
-    LocalTimestampNanos: "local_timestamp_nanos",
-        r#"{"type":"long","logicalType":"local-timestamp-nanos"}"#;
-    Uuid: "uuid", r#"{"type":"string","logicalType":"uuid"}"#;
-    BigDecimal: "big_decimal", r#"{"type":"bytes","logicalType":"big-decimal"}"#;
+primitive_markers! {
+    Date: "int" as "date";
+    TimeMillis: "int" as "time-millis";
+    TimeMicros: "long" as "time-micros";
+    TimestampMillis: "long" as "timestamp-millis";
+    TimestampMicros: "long" as "timestamp-micros";
+    TimestampNanos: "long" as "timestamp-nanos";
+    LocalTimestampMillis: "long" as "local-timestamp-millis";
+    LocalTimestampMicros: "long" as "local-timestamp-micros";
+    LocalTimestampNanos: "long" as "local-timestamp-nanos";
+    Uuid: "string" as "uuid";
+    BigDecimal: "bytes" as "big-decimal";
 }
 
 /// A `uuid` on a fixed of 16 bytes.
 pub struct FixedUuid;
 
 impl Marker for FixedUuid {
+    const KIND: u64 = kind("Uuid16", &[]);
+
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
         describer.fixed::<Self>(namespace, 16, r#","logicalType":"uuid""#)
     }
@@ -37,6 +36,8 @@ impl Marker for FixedUuid {
 pub struct Duration;
 
 impl Marker for Duration {
+    const KIND: u64 = kind("Duration", &[]);
+
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
         describer.fixed::<Self>(namespace, 12, r#","logicalType":"duration""#)
     }
@@ -50,8 +51,10 @@ impl Marker for Duration {
 pub struct Decimal<const P: u32, const S: u32>;
 
 impl<const P: u32, const S: u32> Marker for Decimal<P, S> {
-    fn describe(_: &mut Describer, _: &str) -> Description {
-        Description::of(format!(r#"{{"type":"bytes"{}}}"#, decimal_properties(P, S)))
+    const KIND: u64 = kind("bytes", &[]);
+
+    fn describe(describer: &mut Describer, _: &str) -> Description {
+        describer.primitive("bytes", &decimal_properties(P, S))
     }
 
     fn label() -> String {
@@ -63,6 +66,8 @@ impl<const P: u32, const S: u32> Marker for Decimal<P, S> {
 pub struct FixedDecimal<const N: usize, const P: u32, const S: u32>;
 
 impl<const N: usize, const P: u32, const S: u32> Marker for FixedDecimal<N, P, S> {
+    const KIND: u64 = kind("decimal", &[N as u64, P as u64, S as u64]);
+
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
         describer.fixed::<Self>(namespace, N, &decimal_properties(P, S))
     }

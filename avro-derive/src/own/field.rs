@@ -1,0 +1,160 @@
+//! The Avro type of a field: that of its Rust type, or a logical type that is asked for.
+
+use heck::ToUpperCamelCase;
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::LitStr;
+use syn::spanned::Spanned;
+
+use crate::errors::{Errors, did_you_mean};
+use crate::expand::{own_cow, words};
+use crate::parse::{Attributes, Field};
+use crate::requirement::{Requirements, Wanted, Wording};
+
+/// The logical types of the specification, and the plainest Rust type for each.
+const LOGICAL_TYPES: [(&str, &str); 13] = [
+    ("decimal", "Vec<u8>"),
+    ("big-decimal", "Vec<u8>"),
+    ("uuid", "String"),
+    ("date", "i32"),
+    ("time-millis", "i32"),
+    ("time-micros", "i64"),
+    ("timestamp-millis", "i64"),
+    ("timestamp-micros", "i64"),
+    ("timestamp-nanos", "i64"),
+    ("local-timestamp-millis", "i64"),
+    ("local-timestamp-micros", "i64"),
+    ("local-timestamp-nanos", "i64"),
+    ("duration", "[u8; 12]"),
+];
+
+pub(super) struct FieldType {
+    pub(super) marker: TokenStream,
+    /// A logical type of the user's own, which changes nothing but the schema.
+    custom: Option<LitStr>,
+}
+
+impl FieldType {
+    pub(super) fn new(field: &Field<'_>, requirements: &Requirements, errors: &Errors) -> Self {
+        let (ty, attributes) = (field.wire_type(), &field.attributes);
+        check_option(field, errors);
+        check_parameters(attributes, errors);
+        let default = quote_spanned!(ty.span()=> <#ty as _avro::Avro>::Marker);
+        let default = match own_cow(&ty) {
+            Some(owned) => quote!(<#default as _avro::Fits<_avro::Retyped<#owned>>>::Marker),
+            None => default,
+        };
+        let Some(logical) = &attributes.logical_type else {
+            return Self { marker: default, custom: None };
+        };
+        let name = logical.value();
+        let Some((_, plainest)) = LOGICAL_TYPES.iter().find(|(known, _)| *known == name) else {
+            check_custom(logical, errors);
+            return Self { marker: default, custom: Some(logical.clone()) };
+        };
+        let Some(leaf) = errors.take(logical_marker(logical, attributes, &ty)) else {
+            return Self { marker: default, custom: None };
+        };
+        let wording = Wording {
+            message: format!("`{{Self}}` can't hold the logical type `{name}` as it is given here"),
+            label: format!("not a `{name}`"),
+            note: format!(
+                "use its type from `avro_runtime::logical`, a date library's, or `{plainest}`"
+            ),
+        };
+        let wanted = Wanted::Pattern(quote!(_avro::Retyped<#leaf>));
+        Self { marker: requirements.require(&ty, wanted, &wording), custom: None }
+    }
+
+    /// An expression for its `Description`.
+    pub(super) fn describe(&self) -> TokenStream {
+        let marker = &self.marker;
+        match &self.custom {
+            Some(name) => quote!(describer.with_logical_type::<#marker>(#name, namespace)),
+            None => quote!(<#marker as _avro::Marker>::describe(describer, namespace)),
+        }
+    }
+}
+
+fn logical_marker(
+    logical: &LitStr,
+    attributes: &Attributes,
+    ty: &TokenStream,
+) -> syn::Result<TokenStream> {
+    let fail = |message: String| Err(syn::Error::new(logical.span(), message));
+    let size = attributes.size.or_else(|| array_size(ty));
+    Ok(match (&*logical.value(), size) {
+        ("decimal", _) => {
+            let Some(precision @ 1..) = attributes.precision else {
+                return fail(
+                    "a decimal needs its number of digits, as in `precision = 9, scale = 2`".into(),
+                );
+            };
+            let scale = attributes.scale.unwrap_or(0);
+            let most = size.map(|size| ((8.0 * f64::from(size) - 1.0) * 2_f64.log10()) as u32);
+            if scale > precision {
+                return fail(format!(
+                    "the scale must not be above the precision, which is {precision}"
+                ));
+            } else if let Some(most) = most.filter(|&most| precision > most) {
+                return fail(format!(
+                    "a fixed of this size holds only {most} digits; raise `size`"
+                ));
+            }
+            let [precision, scale] = [precision, scale].map(Literal::u32_unsuffixed);
+            match size.map(Literal::u32_unsuffixed) {
+                Some(size) => quote!(_avro::FixedDecimal<#size, #precision, #scale>),
+                None => quote!(_avro::Decimal<#precision, #scale>),
+            }
+        }
+        ("uuid", Some(16)) => quote!(_avro::FixedUuid),
+        ("uuid", Some(_)) => {
+            return fail("a uuid on a fixed has 16 bytes; write `size = 16`".into());
+        }
+        (name, _) => {
+            let marker = format_ident!("{}", name.to_upper_camel_case());
+            quote!(_avro::#marker)
+        }
+    })
+}
+
+/// The `N` of `[u8; N]`.
+fn array_size(ty: &TokenStream) -> Option<u32> {
+    words(ty).windows(3).find(|words| words[0] == "u8" && words[1] == ";")?[2].parse().ok()
+}
+
+fn check_parameters(attributes: &Attributes, errors: &Errors) {
+    let logical = attributes.logical_type.as_ref().map(LitStr::value).unwrap_or_default();
+    let parameters: [(_, &[_]); 3] =
+        [("precision", &["decimal"]), ("scale", &["decimal"]), ("size", &["decimal", "uuid"])];
+    for (key, owners) in parameters.into_iter().filter(|(_, owners)| !owners.contains(&&*logical)) {
+        if let Some(key) = attributes.key(key) {
+            errors.at(
+                key,
+                format!("`{key}` needs `logical_type = \"{}\"`", owners.join("\"` or `\"")),
+            );
+        }
+    }
+}
+
+/// A name that is one letter from a known one, or only spelt otherwise, is not meant as a new one.
+fn check_custom(logical: &LitStr, errors: &Errors) {
+    let name = logical.value();
+    let near = LOGICAL_TYPES
+        .iter()
+        .map(|(known, _)| *known)
+        .filter(|known| known.len().abs_diff(name.len()) <= 1);
+    if let Some(help) = did_you_mean(&name, near) {
+        errors.at(logical, format!("unknown logical type{help}"));
+    }
+}
+
+/// The runtime refuses this too, but can't point at the field.
+fn check_option(field: &Field<'_>, errors: &Errors) {
+    let text = words(&field.wire_type()).concat();
+    if text.contains("Option<Option<") || text.contains("Option<>") {
+        let message = "a union has only one null, so an `Option` can't hold an `Option` or `()`; \
+                       wrap the inner one in a struct";
+        errors.at(field.ty, message);
+    }
+}

@@ -1,0 +1,205 @@
+//! The schema comes from the type.
+
+mod field;
+mod members;
+
+use avro_codegen::__private::{Branch, Marker, Record, Shape, Slot};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use serde_json::json;
+use syn::spanned::Spanned;
+
+use self::field::FieldType;
+use self::members::members;
+use crate::errors::Errors;
+use crate::expand::{Derived, Origin, generic_parts};
+use crate::parse::{Attributes, Data, DefaultValue, Field, Fields, Item, Variant};
+use crate::requirement::Requirements;
+
+struct Own<'a> {
+    item: &'a Item<'a>,
+    requirements: &'a Requirements,
+    errors: &'a Errors,
+}
+
+pub(crate) fn derive(
+    item: &Item<'_>,
+    requirements: &Requirements,
+    errors: &Errors,
+) -> Option<Derived> {
+    let (own, Attributes { into, try_from, .. }) =
+        (Own { item, requirements, errors }, &item.attributes);
+    if let Some(other) = into.as_ref().or(try_from.as_ref()) {
+        let shape = Shape::Converted { into: into.clone(), try_from: try_from.clone() };
+        let marker = quote_spanned!(other.span()=> <#other as _avro::Avro>::Marker);
+        return Some(Derived { shape, schema: Origin::Borrowed(marker) });
+    }
+    Some(match &item.data {
+        Data::Struct(fields) if item.attributes.has("transparent") => own.transparent(fields)?,
+        Data::Struct(fields) => own.record(fields),
+        Data::Enum(variants) if item.has_symbols() => own.symbols(variants),
+        Data::Enum(variants) => own.union(variants),
+    })
+}
+
+impl Own<'_> {
+    fn transparent(&self, fields: &Fields<'_>) -> Option<Derived> {
+        let field = fields.only()?;
+        let (member, ty) = (field.member.clone(), field.ty.to_token_stream());
+        let shape = Shape::Newtype { member, ty, marker: None, skipped: fields.skipped(None) };
+        Some(Derived { shape, schema: Origin::Borrowed(self.field_type(field).marker) })
+    }
+
+    fn record(&self, fields: &Fields<'_>) -> Derived {
+        let Item { attributes, .. } = self.item;
+        let (record, describe) =
+            self.fields(&self.item.name(), attributes, fields, &self.field_types(fields));
+        let is_empty = Some(record.is_empty.clone());
+        Derived {
+            shape: Shape::Record(record),
+            schema: Origin::Own(Marker { is_empty, ..self.named(describe) }),
+        }
+    }
+
+    fn symbols(&self, variants: &[Variant<'_>]) -> Derived {
+        let symbols: Vec<_> = variants.iter().map(|variant| &variant.name).collect();
+        let default = variants.iter().find(|variant| variant.attributes.default.is_some());
+        let extra = [("symbols", json!(symbols))]
+            .into_iter()
+            .chain(default.map(|v| ("default", json!(v.name))));
+        let head = self.head(&self.item.name(), &self.item.attributes, extra.collect());
+        let shape = Shape::Enum(variants.iter().map(|variant| variant.ident.clone()).collect());
+        Derived { shape, schema: Origin::Own(self.named(quote!(describer.symbols::<Self>(#head)))) }
+    }
+
+    fn union(&self, variants: &[Variant<'_>]) -> Derived {
+        let types: Vec<_> =
+            variants.iter().map(|variant| self.field_types(&variant.fields)).collect();
+        let bare = |index: usize| {
+            let variant = &variants[index];
+            variant
+                .bare_value()
+                .filter(|_| !variant.attributes.has("record"))
+                .map(|_| &types[index][0])
+        };
+        let bare_markers = || (0..variants.len()).filter_map(bare).map(|ty| &ty.marker);
+        let kinds = bare_markers().map(|marker| quote!(<#marker as _avro::Marker>::KIND));
+        let kinds = quote!(&[#(#kinds),*]);
+
+        let (mut branches, mut descriptions, mut nulls) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, variant) in variants.iter().enumerate() {
+            let (record, describe) =
+                self.fields(&variant.name, &variant.attributes, &variant.fields, &types[index]);
+            let Some(ty @ FieldType { marker, .. }) = bare(index) else {
+                branches.push((variant.ident.clone(), Branch::Record(record)));
+                descriptions.push(describe);
+                continue;
+            };
+            let (needs_record, value) =
+                (quote!(_avro::needs_record::<#marker>(#kinds)), ty.describe());
+            descriptions.push(quote!(if #needs_record { #describe } else { #value }));
+            nulls.push(quote!(<#marker as _avro::Marker>::HAS_NULL && !#needs_record));
+            let branch = Branch::Either { needs_record, marker: marker.clone(), record };
+            branches.push((variant.ident.clone(), branch));
+        }
+
+        let namespace = self.item.attributes.namespace.iter();
+        let marker = Marker {
+            name: None,
+            branches: Some((variants.len(), quote!(false #(|| #nulls)*))),
+            ..self.named(quote! {
+                #(let namespace = #namespace;)*
+                _avro::Description::union([#(#descriptions),*])
+            })
+        };
+        Derived { shape: Shape::Union(branches), schema: Origin::Own(marker) }
+    }
+
+    fn field_type(&self, field: &Field<'_>) -> FieldType {
+        FieldType::new(field, self.requirements, self.errors)
+    }
+
+    fn field_types(&self, fields: &Fields<'_>) -> Vec<FieldType> {
+        fields.kept().map(|field| self.field_type(field)).collect()
+    }
+
+    /// A record for a struct or a variant, and the expression that describes it.
+    fn fields(
+        &self,
+        name: &str,
+        attributes: &Attributes,
+        fields: &Fields<'_>,
+        types: &[FieldType],
+    ) -> (Record, TokenStream) {
+        let whole =
+            attributes.default.as_ref().filter(|_| matches!(self.item.data, Data::Struct(_)));
+        let slots = fields.kept().zip(types).map(|(field, ty)| Slot {
+            name: field.name.clone(),
+            member: field.member.clone(),
+            marker: ty.marker.clone(),
+            with: field.attributes.with.clone(),
+        });
+        let markers = types.iter().map(|ty| &ty.marker);
+        let is_empty = quote!(true #(&& <#markers as _avro::Marker>::EMPTY)*);
+        let record = Record { slots: slots.collect(), skipped: fields.skipped(whole), is_empty };
+
+        let head = self.head(name, attributes, Vec::new());
+        let described =
+            fields.kept().zip(types).map(|(field, ty)| describe_field(field, ty, whole));
+        let describe = quote! {
+            describer.record::<Self, _>(#head, |describer, namespace| [#(#described),*])
+        };
+        (record, describe)
+    }
+
+    /// The runtime's `Head` of a named type.
+    fn head(
+        &self,
+        name: &str,
+        attributes: &Attributes,
+        extra: Vec<(&str, serde_json::Value)>,
+    ) -> TokenStream {
+        let namespace =
+            attributes.namespace.as_ref().map_or(quote!(namespace), ToTokens::to_token_stream);
+        let (name, members) = (self.with_arguments(name), members(attributes, extra));
+        quote!(_avro::Head { name: &#name, namespace: #namespace, members: #members })
+    }
+
+    /// Each instance of a generic type has a name of its own, such as `Page_long`.
+    fn with_arguments(&self, name: &str) -> TokenStream {
+        let types = generic_parts(self.item).into_iter();
+        let types =
+            types.map(|ty| quote!(<<#ty as _avro::Avro>::Marker as _avro::Marker>::label()));
+        let constants = self.item.generics.const_params().map(|parameter| &parameter.ident);
+        quote!(_avro::instance_name(#name, &[#(&#types,)* #(&#constants,)*]))
+    }
+
+    fn named(&self, describe: TokenStream) -> Marker {
+        let name = self.item.name();
+        let namespace = self.item.attributes.namespace.as_ref().map(|namespace| namespace.value());
+        let name = avro_idl::ir::Name::new(&name, &namespace.unwrap_or_default());
+        let (full, parts) = (name.full(), generic_parts(self.item));
+        let constants = self.item.generics.const_params().map(|parameter| &parameter.ident);
+        Marker {
+            name: Some(name.simple().to_owned()),
+            kind: quote! {
+                _avro::kind(#full, &[#(<<#parts as _avro::Avro>::Marker as _avro::Marker>::KIND,)* #(#constants as u64,)*])
+            },
+            label: self.with_arguments(&full.replace('.', "_")),
+            describe,
+            ..Marker::default()
+        }
+    }
+}
+
+/// An expression for the runtime's `FieldDescription`.
+fn describe_field(field: &Field<'_>, ty: &FieldType, whole: Option<&DefaultValue>) -> TokenStream {
+    let (name, marker, description) = (&field.name, &ty.marker, ty.describe());
+    let order = field.attributes.order.iter().map(|order| ("order", json!(order.value())));
+    let members = members(&field.attributes, order.collect());
+    let default = field.default(whole).map(|value| match &field.attributes.with {
+        Some(with) => quote!(.with_converted_default::<#marker, _>(#with::to_avro(&#value))),
+        None => quote!(.with_default::<#marker, _>(&#value)),
+    });
+    quote!(_avro::FieldDescription::new(#name, #description, #members) #default)
+}
