@@ -1,8 +1,10 @@
 //! Fast, typed Apache Avro.
 
+#[allow(missing_docs)]
 mod codec;
 mod datum;
 mod defaults;
+#[allow(missing_docs)]
 mod describe;
 mod error;
 pub mod file;
@@ -13,6 +15,7 @@ mod resolver;
 mod segments;
 mod traits;
 pub mod value;
+#[allow(missing_docs)]
 mod wire;
 
 /// Gives a struct or an enum an Avro schema, and the traits to write and read it.

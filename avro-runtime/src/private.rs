@@ -13,7 +13,7 @@ pub use crate::codec::{Declared, Fits, Mistaken, NullAt, Retyped, WithoutNull};
 pub use crate::codec::{DecodeAs, EncodeAs, Route, filled};
 pub use crate::defaults::default_of;
 pub use crate::describe::{Describer, Description, FieldDescription, Head, Members, instance_name};
-pub use crate::wire::{Decoder, Encoder};
+pub use crate::wire::{Decoder, Encoder, Position};
 pub use crate::{Avro, Decode, Encode, Result};
 
 /// The error of an enum's `FromStr`.
