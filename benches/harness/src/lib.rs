@@ -1,0 +1,71 @@
+//! All of the benchmark but avroc's own cases.
+//!
+//! It does not depend on avroc, so the floor and the peers are the same machine code before and
+//! after a change to the runtime, and are not compiled again.
+
+pub mod case;
+mod floor;
+mod model;
+mod options;
+mod peers;
+mod report;
+pub mod suite;
+mod timing;
+pub mod workloads;
+
+use std::error::Error;
+use std::fs;
+use std::process::ExitCode;
+
+use options::{Options, USAGE};
+use suite::Suite;
+
+/// Runs the benchmark, with the cases that `register_avroc` adds.
+pub fn main(register_avroc: fn(&mut Suite)) -> ExitCode {
+    match run(register_avroc) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(register_avroc: fn(&mut Suite)) -> Result<(), Box<dyn Error>> {
+    let options = Options::from_env()?;
+    if options.help {
+        println!("{USAGE}");
+        return Ok(());
+    }
+    let mut suite = Suite::new(options.clone());
+    register_avroc(&mut suite);
+    floor::register(&mut suite);
+    if options.peers {
+        peers::register(&mut suite);
+    }
+    if suite.cases.is_empty() {
+        return Err(format!("no case matches\n\n{USAGE}").into());
+    }
+    eprintln!("The digests and the results of {} cases are right.", suite.cases.len());
+
+    if options.repeat.is_some() {
+        for (case, batch) in &mut suite.cases {
+            eprintln!("{case}: {} records", options.batches * case.workload.datums().len());
+            repeat(batch, options.batches);
+        }
+    } else if options.passes > 0 {
+        let times = report::Times::new(timing::measure(suite.cases, options.passes));
+        report::print(&times);
+        if let Some(path) = options.chart {
+            fs::write(&path, report::chart(&times))
+                .map_err(|error| format!("{}: {error}", path.display()))?;
+        }
+    }
+    Ok(())
+}
+
+/// Has a symbol of its own, so that a profiler can leave the set-up out.
+#[inline(never)]
+fn repeat(batch: &mut suite::Batch, batches: usize) {
+    (0..batches).for_each(|_| batch());
+}

@@ -1,0 +1,14 @@
+//! The other libraries, each used in its fastest way.
+
+mod apache;
+mod fast;
+mod protobuf;
+mod tuple;
+
+use crate::suite::Suite;
+
+pub fn register(suite: &mut Suite) {
+    fast::register(suite);
+    apache::register(suite);
+    protobuf::register(suite);
+}

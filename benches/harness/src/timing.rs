@@ -1,0 +1,65 @@
+//! Takes the samples. Cases that are compared with each other take turns.
+
+use std::time::{Duration, Instant};
+
+use crate::case::{Case, Operation};
+use crate::suite::Batch;
+
+/// In each pass, rivals take turns for at least this long, within the bounds on rounds.
+const SLICE: Duration = Duration::from_millis(200);
+const MIN_ROUNDS: usize = 4;
+const MAX_ROUNDS: usize = 25;
+/// A batch that is quicker than this is repeated within a sample, so that the clock costs nothing.
+const MIN_SAMPLE: Duration = Duration::from_micros(50);
+
+struct Timer {
+    case: Case,
+    batch: Batch,
+    repeats: u32,
+    /// Nanoseconds for one batch.
+    best: f64,
+}
+
+impl Timer {
+    fn sample(&mut self) {
+        let start = Instant::now();
+        (0..self.repeats).for_each(|_| (self.batch)());
+        let elapsed = start.elapsed();
+        if elapsed < MIN_SAMPLE {
+            self.repeats *= 2;
+            return self.sample();
+        }
+        self.best = self.best.min(elapsed.as_nanos() as f64 / f64::from(self.repeats));
+    }
+
+    /// Cases with the same key are compared with each other.
+    fn rivalry(&self) -> (&'static str, Operation) {
+        let family = self.case.workload.name.split('_').next().unwrap_or_default();
+        match self.case.operation.plain() {
+            Operation::ResolveOwned => (family, Operation::DecodeOwned),
+            plain => (family, plain),
+        }
+    }
+}
+
+/// Each case's best sample, in nanoseconds per record. With several passes over the whole table, a
+/// busy moment on the machine can't spoil all samples of a case.
+pub fn measure(cases: Vec<(Case, Batch)>, passes: usize) -> Vec<(Case, f64)> {
+    let timer = |(case, batch)| Timer { case, batch, repeats: 1, best: f64::INFINITY };
+    let mut timers: Vec<_> = cases.into_iter().map(timer).collect();
+    timers.sort_by_key(Timer::rivalry);
+    for _ in 0..passes {
+        for rivals in timers.chunk_by_mut(|a, b| a.rivalry() == b.rivalry()) {
+            let start = Instant::now();
+            let rounds =
+                (0..MAX_ROUNDS).take_while(|&round| round < MIN_ROUNDS || start.elapsed() < SLICE);
+            for round in rounds {
+                // Rotate, so that nobody always goes first or always finds the input in cache.
+                for turn in 0..rivals.len() {
+                    rivals[(round + turn) % rivals.len()].sample();
+                }
+            }
+        }
+    }
+    timers.iter().map(|t| (t.case, t.best / t.case.workload.datums().len() as f64)).collect()
+}

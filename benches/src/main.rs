@@ -1,0 +1,22 @@
+//! avroc's cases: the public API, on types that `build.rs` generates. The rest is in `harness`.
+
+mod datums;
+mod files;
+mod zero_copy;
+
+mod generated {
+    avro_runtime::include_schemas!();
+}
+
+use std::process::ExitCode;
+
+use harness::case::Contender;
+
+fn main() -> ExitCode {
+    harness::main(|suite| {
+        for register in [datums::register, zero_copy::register, files::register] {
+            suite.enter(Contender::Avroc, "");
+            register(suite);
+        }
+    })
+}
