@@ -135,6 +135,21 @@ fn other_bytes_keep_their_length() {
 }
 
 #[test]
+fn messages_that_lie_end_to_end_are_told_apart_by_their_schema() {
+    let cases: [(_, &[u8], usize); 4] = [
+        (String::schema(), b"\x02a\x02b", 2),
+        (<()>::schema(), b"\x02a", 0),
+        (<[u8]>::schema(), b"\x02a\x02b", 4),
+        (String::schema(), b"\x08a", 2),
+    ];
+    for (writer, body, len) in cases {
+        let framed = message(1, body);
+        let (first, rest) = Frame::split(&framed).unwrap().split_rest(writer, &Limits::DEFAULT);
+        assert_eq!((first.body(), rest), body.split_at(len));
+    }
+}
+
+#[test]
 fn limits_hold_both_ways_and_a_failure_leaves_the_buffer_as_it_was() {
     let mut limits = Limits::default();
     limits.nesting = 1;

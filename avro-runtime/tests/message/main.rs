@@ -4,6 +4,8 @@ mod cache;
 mod framing;
 #[cfg(feature = "registry")]
 mod registry;
+#[cfg(feature = "macros")]
+mod typed;
 
 use avro_runtime::message::{SchemaId, SchemaStore};
 use avro_runtime::{Error, ErrorKind, Schema};

@@ -142,6 +142,32 @@ fn without_automatic_registration_nothing_is_registered() {
 }
 
 #[test]
+#[cfg(feature = "macros")]
+fn an_enum_has_a_subject_for_each_record_or_one_for_the_union() {
+    use crate::typed::{Event, Paid, Shipped, events};
+
+    let records = [Paid::schema(), Shipped::schema()];
+    let by_record = [message(1, &[6]), message(2, b"\x08Oslo")];
+    let as_union = [message(1, &[0, 6]), message(1, b"\x02\x08Oslo")];
+    let cases: [(_, &[_], &[_], _); 3] = [
+        (Subject::record(), &["shop.Paid", "shop.Shipped"], &records, &by_record),
+        (Subject::topic_record("t"), &["t-shop.Paid", "t-shop.Shipped"], &records, &by_record),
+        (Subject::value_of("t"), &["t-value"], &[Event::schema()], &as_union),
+    ];
+    for (subject, names, schemas, messages) in cases {
+        let server = Server::start(|_, earlier| ok(&json!({ "id": earlier + 1 })));
+        let encoder = client(&server).encoder::<Event>(subject).unwrap();
+        assert_eq!(events().map(|event| encoder.encode_to_vec(&event).unwrap()), *messages);
+
+        let sent = server.requests().into_iter().map(|request| (request.line, request.body));
+        let expected = names.iter().zip(schemas).map(|(name, schema)| {
+            (format!("POST /subjects/{name}/versions"), json!({ "schema": schema.to_json() }))
+        });
+        assert_eq!(sent.collect::<Vec<_>>(), expected.collect::<Vec<_>>());
+    }
+}
+
+#[test]
 fn a_subject_by_record_needs_a_name() {
     let server = Server::start(|_, _| ok(&json!({ "id": 7 })));
     let encoder = client(&server).encoder::<Option<[u8; 4]>>(Subject::record());
