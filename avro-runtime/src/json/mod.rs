@@ -20,9 +20,7 @@ mod print;
 
 pub use parse::{Parser, Records};
 pub use print::Printer;
-#[allow(unused_imports)]
-pub(crate) use print::default_json;
-pub(crate) use print::scalar_text;
+pub(crate) use print::{default_json, scalar_text};
 
 use crate::value::{Reader, Value};
 use crate::{DecodeOwned, Encode, Result, Schema};

@@ -113,14 +113,12 @@ impl Reader {
     }
 
     /// Reads the datum that `input` starts with. The caller completes an error.
-    #[allow(dead_code)]
     pub(crate) fn read(&self, input: &mut Decoder<'_, '_>) -> Result<Value> {
         let mut builder = Builder::new(self.schema().table(), &self.0.names);
         self.walk_on(input, &mut builder).map(|()| builder.finished)
     }
 
     /// As [`Self::read`], but keeps nothing, and takes any value for a logical type.
-    #[allow(dead_code)]
     pub(crate) fn check(&self, input: &mut Decoder<'_, '_>) -> Result<()> {
         self.walk_on(input, &mut Discard)
     }

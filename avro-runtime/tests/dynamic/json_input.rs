@@ -56,6 +56,8 @@ fn a_wrong_text_is_refused_with_its_cause() {
         (Standard, "'long'", "1.5", "1.5 would be rounded as a long"),
         (Standard, "'float'", "1e39", "1e39 is out of range for a float"),
         (Standard, "'double'", "NaN", "put NaN and the infinities in quotes"),
+        (Standard, PETS, "{'Dog': {'id': '', }}", "drop the last comma"),
+        (Standard, "['null', 'int']", "{}", "a branch of union { null, int }, found 0 keys"),
         (Standard, "'bytes'", "'€'", "this has U+20AC"),
         (Standard, "'string'", r"'\ud800'", "half of a surrogate pair"),
         (Standard, "'int'", "1 2", "column 3: invalid JSON: trailing characters"),

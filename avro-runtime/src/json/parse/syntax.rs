@@ -80,7 +80,12 @@ fn fault(error: &serde_json::Error, text: &[u8]) -> Fault {
     if valid <= at && valid < text.len() {
         return Error::new(ErrorKind::Malformed, "the text is not UTF-8").at(valid);
     }
-    let help = match text.get(at..).unwrap_or_default() {
+    let (before, rest) = text.split_at(at.min(text.len()));
+    let help = match rest {
+        [b'}' | b']', ..] if before.trim_ascii_end().ends_with(b",") => "; drop the last comma",
+        [b',', ..] if before.is_empty() => "; records have no commas between them",
+        [b'\'', ..] => "; strings take double quotes",
+        [b'`', ..] => "; drop the code fence",
         [b'N', b'a', b'N', ..] | [b'I', b'n', b'f', ..] => "; put NaN and the infinities in quotes",
         [b'/' | b'#', ..] => "; JSON has no comments",
         [0, ..] => "; the text must be UTF-8",

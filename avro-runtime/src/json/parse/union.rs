@@ -87,6 +87,11 @@ impl Converter<'_> {
             return invalid(key, format_args!("in {}, {why}", describe(self.table, ty)));
         }
         match branches.iter().find(|branch| self.suits(node, branch).is_some()) {
+            None if node.shape() == Shape::Object => {
+                let (expected, keys) = (describe(self.table, ty), node.members().count());
+                let why = format_args!("one key, the name of a branch of {expected}");
+                invalid(node, format_args!("expected an object with {why}, found {keys} keys"))
+            }
             None => self.mismatch(node, ty),
             Some(branch) => {
                 let (found, name) = (node.describe(), excerpt(self.table.branch_name(branch)));

@@ -88,7 +88,6 @@ impl Printer {
 }
 
 /// A datum of `ty` as the JSON of a field's default.
-#[allow(dead_code)]
 pub(crate) fn default_json(table: &Table, ty: &Type, datum: &[u8]) -> Result<String> {
     let (mut out, limits) = (Vec::new(), &Limits::DEFAULT);
     let mut text = Text::new(table, Spelling::Default, CompactFormatter, limits, &mut out);
