@@ -4,10 +4,11 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use avro_idl::resolve::{Mode, Report};
-use avro_idl::{Compilation, Limits};
+use avro_idl::{Compilation, Compiler, Limits, Schema};
 
 use crate::failure::{Failure, Result};
 use crate::io;
+use crate::registry::RegistryArgs;
 use crate::schema_args::SchemaArgs;
 
 #[derive(clap::Subcommand)]
@@ -16,8 +17,8 @@ pub(crate) enum Command {
     ///
     /// Folders, and files with no one main type, are compared type by type.
     #[command(
-        override_usage = "avroc compat [OPTIONS] <OLD>... <NEW>",
-        after_help = "Example:\n  avroc compat --mode full v1/order.avdl v2/order.avdl order.avdl"
+        override_usage = "avroc compat [OPTIONS] <OLD>... <NEW>\n       avroc compat [OPTIONS] --registry <URL> --subject <SUBJECT> <NEW>",
+        after_help = "Example:\n  avroc compat --mode full v1/order.avdl v2/order.avdl order.avdl\n  avroc compat --registry http://localhost:8081 --subject orders-value order.avdl"
     )]
     Compat(Compat),
 }
@@ -33,6 +34,11 @@ pub(crate) struct Compat {
     /// How to print the report
     #[arg(long, default_value = "text")]
     format: Format,
+    /// Take every version of this subject in the registry as an OLD
+    #[arg(long, requires = "registry")]
+    subject: Option<String>,
+    #[command(flatten)]
+    registry: RegistryArgs,
     #[command(flatten)]
     args: SchemaArgs,
 }
@@ -63,7 +69,11 @@ impl Command {
 
 impl Compat {
     fn run(self, limits: &Limits) -> Result {
-        let Some((new, old @ [_, ..])) = self.versions.split_last() else {
+        if self.registry.is_given() && self.subject.is_none() {
+            return Err(Failure::usage("with --registry, name the old versions with --subject"));
+        }
+        let has_old = self.versions.len() > 1 || self.subject.is_some();
+        let Some((new, old)) = self.versions.split_last().filter(|_| has_old) else {
             return Err(Failure::usage("give at least one old schema, and then the new one"));
         };
         if self.versions.iter().filter(|path| io::file_path(Some(path)).is_none()).count() > 1 {
@@ -71,7 +81,7 @@ impl Compat {
         }
         let compile = |path| self.args.compile.compile(&[path], limits);
         let old = old.iter().map(compile).collect::<Result<Vec<_>>>()?;
-        let report = self.compare(&old, &compile(new)?)?;
+        let report = self.compare(&old, &compile(new)?, self.registered(limits)?)?;
 
         print(&match self.format {
             Format::Text => report.to_ansi(),
@@ -83,7 +93,27 @@ impl Compat {
         Err(Failure::input(format!("`{}` is a breaking change", io::input_name(Some(new)))))
     }
 
-    fn compare(&self, old: &[Compilation], new: &Compilation) -> Result<Report> {
+    /// The versions of the subject, each as an indented text of its own for a report to point into.
+    fn registered(&self, limits: &Limits) -> Result<Vec<Schema>> {
+        let (Some(registry), Some(subject)) = (self.registry.client(limits)?, &self.subject) else {
+            return Ok(Vec::new());
+        };
+        let compiler = Compiler::new().lenient(true).limits(*limits);
+        let fetch = |number| {
+            let text = registry.version(subject, number)?.schema.to_json_pretty();
+            Ok(compiler
+                .compile_text(&format!("<{subject} version {number}>"), &text)?
+                .main_schema()?)
+        };
+        registry.versions(subject)?.into_iter().map(fetch).collect()
+    }
+
+    fn compare(
+        &self,
+        old: &[Compilation],
+        new: &Compilation,
+        registered: Vec<Schema>,
+    ) -> Result<Report> {
         let mode = match self.mode {
             ModeArg::Backward => Mode::Backward,
             ModeArg::Forward => Mode::Forward,
@@ -93,10 +123,11 @@ impl Compat {
             |types: &Compilation| types.schemas().len() > 1 && types.main_schema().is_err();
         let are_sets =
             self.versions.iter().any(|path| path.is_dir()) || old.iter().chain([new]).any(has_many);
-        if are_sets && self.args.type_name.is_none() {
+        if are_sets && self.args.type_name.is_none() && self.subject.is_none() {
             return Ok(Report::for_folders(mode, old, new));
         }
-        let old = old.iter().map(|old| self.args.pick(old)).collect::<Result<Vec<_>>>()?;
+        let files = old.iter().map(|old| self.args.pick(old));
+        let old = registered.into_iter().map(Ok).chain(files).collect::<Result<Vec<_>>>()?;
         Ok(Report::for_schemas(mode, &old, &self.args.pick(new)?))
     }
 }

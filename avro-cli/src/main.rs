@@ -11,6 +11,7 @@ mod schemas;
 mod failure;
 mod io;
 mod limits;
+mod registry;
 mod schema_args;
 
 use std::process::ExitCode;

@@ -64,6 +64,22 @@ pub(super) struct SchemaAndInput {
 }
 
 impl SchemaAndInput {
+    /// As [`Self::load`]. With `has_registry` the schema may be left out, and is never an operand.
+    pub(super) fn load_optional(
+        &self,
+        has_registry: bool,
+        limits: &Limits,
+    ) -> Result<(Option<Schema>, &Path)> {
+        if !has_registry || self.schema.is_given() {
+            return self.load(limits).map(|(schema, input)| (Some(schema), input));
+        }
+        match &self.operands[..] {
+            [] => Ok((None, Path::new("-"))),
+            [input] => Ok((None, Path::new(input))),
+            _ => Err(Failure::usage("the schema is given twice: by --registry, and inline")),
+        }
+    }
+
     /// The schema, and the file to read.
     pub(super) fn load(&self, limits: &Limits) -> Result<(Schema, &Path)> {
         let (text, inputs) = match self.operands.split_first() {

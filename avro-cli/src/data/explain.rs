@@ -4,25 +4,32 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use avro_idl::Limits;
+use avro_runtime::message::{Frame, SchemaId};
 use avro_runtime::value::explain::{self, Span};
 
 use super::args::{self, DataSchema};
+use super::framing::FramingArgs;
 use super::output::to_stdout;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 
 const ROW: usize = 16;
 
 #[derive(clap::Args)]
 pub(crate) struct Explain {
-    /// A container file or, with a schema, one binary datum
+    /// A container file or, with a schema or a registry, one binary datum or message
     #[arg(default_value = "-", hide_default_value = true)]
     input: PathBuf,
     #[command(flatten)]
     schema: DataSchema,
+    #[command(flatten)]
+    framing: FramingArgs,
 }
 
 impl Explain {
     pub(super) fn run(self, limits: &Limits) -> Result {
+        if self.framing.is_given() {
+            return self.message(limits);
+        }
         if !self.schema.is_given() {
             let file = crate::io::open(Some(&self.input))?;
             return to_stdout(|output| Ok(explain::file(file, limits, |span| show(span, output))?));
@@ -31,6 +38,43 @@ impl Explain {
         let datum = args::read_all(&self.input)?;
         to_stdout(|output| Ok(explain::datum(&datum, &schema, limits, |span| show(span, output))?))
     }
+
+    fn message(&self, limits: &Limits) -> Result {
+        let schema = self.schema.is_given().then(|| self.schema.load(Some(&self.input), limits));
+        let mut writers = self.framing.writers(schema.transpose()?, limits)?;
+        let message = args::read_all(&self.input)?;
+        to_stdout(|output| {
+            let frame = match Frame::split(&message) {
+                Ok(frame) => frame,
+                Err(error) => {
+                    let start = &message[..message.len().min(ROW)];
+                    rows(0, false, start, &format!("<-- FAULT: {error}"), output)?;
+                    return Err(error.into());
+                }
+            };
+            let start = show_id(frame.id(), output)?;
+            let writer = writers.schema(frame.id()).map_err(Failure::input)?;
+            if frame.id().is_raw(&writer) {
+                return Ok(rows(start, false, frame.body(), "bytes, with no length", output)?);
+            }
+            Ok(explain::datum(frame.body(), &writer, limits, |mut span| {
+                span.offset += start;
+                show(span, output)
+            })?)
+        })
+    }
+}
+
+/// Shows what comes before a message's datum, and returns its length.
+fn show_id(id: SchemaId, output: &mut impl Write) -> io::Result<u64> {
+    let (len, label) = match id {
+        SchemaId::Fingerprint(_) => (2, "frame: single-object marker"),
+        _ => (1, "frame: Confluent magic byte"),
+    };
+    let bytes = id.to_bytes();
+    rows(0, false, &bytes[..len], label, output)?;
+    rows(len as u64, false, &bytes[len..], &format!("frame: schema {id}"), output)?;
+    Ok(bytes.len() as u64)
 }
 
 fn show(span: Span<'_>, output: &mut impl Write) -> io::Result<()> {

@@ -2,13 +2,15 @@
 
 use std::io::Write;
 
-use avro_idl::Limits;
+use avro_idl::{Limits, Schema};
 use avro_runtime::json::{Parser, Printer};
 use avro_runtime::value::Datums;
 
 use super::args::{self, ReaderSchema, SchemaAndInput, StyleArgs};
+use super::framing::{FramingArgs, IdArgs};
+use super::messages;
 use super::output::{Lines, refuse_terminal, to_stdout};
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::io;
 
 #[derive(clap::Args)]
@@ -22,20 +24,48 @@ pub(crate) struct FragToJson {
     reader: ReaderSchema,
     #[command(flatten)]
     source: SchemaAndInput,
+    #[command(flatten)]
+    framing: FramingArgs,
 }
 
 impl FragToJson {
     pub(super) fn run(self, limits: &Limits) -> Result {
+        if self.framing.is_given() {
+            self.print_messages(limits)
+        } else {
+            self.print_datums(limits)
+        }
+    }
+
+    fn print_datums(&self, limits: &Limits) -> Result {
         let (writer, input) = self.source.load(limits)?;
         let schema = self.reader.load(input, &self.source.schema.args, limits)?;
-        let reader = args::reader(&writer, schema.as_ref(), limits)?;
-        let printer = Printer::new(reader).style(self.style.style()).pretty(!self.no_pretty);
+        let printer = self.printer(&writer, schema.as_ref(), limits)?;
         let bytes = args::read_all(input)?;
         // No bytes are one datum of a type that takes none, and no datum of any other.
         if bytes.is_empty() && writer.table().is_empty(writer.root()) {
             return io::write(None, printer.print_to_string(&bytes)? + "\n");
         }
         to_stdout(|output| Lines::new(printer, None).print(Datums::new(&bytes), output))
+    }
+
+    fn print_messages(&self, limits: &Limits) -> Result {
+        let (writer, input) =
+            self.source.load_optional(self.framing.registry.is_given(), limits)?;
+        let writers = self.framing.writers(writer, limits)?;
+        let schema = self.reader.load(input, &self.source.schema.args, limits)?;
+        let printer_for = |writer: &Schema| self.printer(writer, schema.as_ref(), limits);
+        messages::print(&args::read_all(input)?, writers, limits, printer_for)
+    }
+
+    fn printer(
+        &self,
+        writer: &Schema,
+        reader: Option<&Schema>,
+        limits: &Limits,
+    ) -> Result<Printer> {
+        let reader = args::reader(writer, reader, limits)?;
+        Ok(Printer::new(reader).style(self.style.style()).pretty(!self.no_pretty))
     }
 }
 
@@ -45,17 +75,33 @@ pub(crate) struct JsonToFrag {
     style: StyleArgs,
     #[command(flatten)]
     source: SchemaAndInput,
+    #[command(flatten)]
+    framing: FramingArgs,
+    #[command(flatten)]
+    id: IdArgs,
 }
 
 impl JsonToFrag {
     pub(super) fn run(self, limits: &Limits) -> Result {
         refuse_terminal(None)?;
-        let (schema, input) = self.source.load(limits)?;
+        let (schema, input) =
+            self.source.load_optional(self.framing.registry.is_given(), limits)?;
+        let (id, schema) = self.id.choose(&self.framing, schema, limits)?;
         let parser = Parser::new(&schema).style(self.style.style()).limits(*limits);
         let (mut records, mut datum) = (parser.records(io::open(Some(input))?), Vec::new());
         to_stdout(|output| {
+            let mut is_first = true;
             while records.read_next(&mut datum)? {
-                output.write_all(&datum)?;
+                match id {
+                    None => output.write_all(&datum)?,
+                    Some(id) if id.is_raw(&schema) && !is_first => {
+                        let why =
+                            "a message of raw bytes has no length, so only one can be written";
+                        return Err(Failure::input(why));
+                    }
+                    Some(id) => output.write_all(&id.frame(&schema, &datum)?)?,
+                }
+                is_first = false;
                 datum.clear();
             }
             Ok(())

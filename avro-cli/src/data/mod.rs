@@ -4,6 +4,8 @@ mod args;
 mod explain;
 mod files;
 mod fragments;
+mod framing;
+mod messages;
 mod output;
 
 use avro_idl::Limits;
@@ -29,16 +31,16 @@ pub(crate) enum Command {
     /// Prints binary datums, which lie end to end with no container, as JSON
     #[command(
         name = "fragtojson",
-        after_help = "Example:\n  avroc fragtojson --schema-file order.avsc order.bin"
+        after_help = "Example:\n  avroc fragtojson --schema-file order.avsc order.bin\n  kcat -C -b localhost -t orders -e | avroc fragtojson --registry http://localhost:8081"
     )]
     FragToJson(fragments::FragToJson),
     /// Reads JSON records, and writes their binary datums to standard output
     #[command(
         name = "jsontofrag",
-        after_help = "Example:\n  avroc jsontofrag --schema-file order.avsc order.json > order.bin"
+        after_help = "Example:\n  avroc jsontofrag --schema-file order.avsc order.json > order.bin\n  avroc jsontofrag --registry http://localhost:8081 --subject orders-value order.json > message.bin"
     )]
     JsonToFrag(fragments::JsonToFrag),
-    /// Prints a hex dump of a container file or of a datum, with each byte range labelled
+    /// Prints a hex dump of a container file, a datum or a message, with each byte range labelled
     ///
     /// On damaged input it shows everything up to the fault, and marks it.
     #[command(
