@@ -1,8 +1,10 @@
 use avro_codegen::{Config, Result};
 
 fn main() -> Result<()> {
-    let readers = ["person", "trade", "event", "event_brief", "series", "blob"];
-    Config::new().borrowed(true).compile(readers.map(|name| format!("schemas/{name}.avsc")))?;
+    let common = ["person", "trade", "event", "event_brief", "series", "blob"];
+    let shapes = ["article", "tree", "sparse", "payment"];
+    let files = common.iter().chain(&shapes).map(|name| format!("schemas/{name}.avsc"));
+    Config::new().borrowed(true).compile(files)?;
     Config::new()
         .shared_bytes("bench.Blob.payload")
         .file_name("shared.rs")

@@ -59,6 +59,11 @@ pub fn register(suite: &mut Suite) {
     owned::<Trade>(suite, &TRADE);
     owned::<Event>(suite, &EVENT);
     owned::<Series>(suite, &SERIES);
+    owned::<Article>(suite, &ARTICLE);
+    owned::<Node>(suite, &TREE);
+    owned::<Sparse>(suite, &SPARSE);
+    owned::<Payment>(suite, &PAYMENT);
+    borrowed::<ArticleRef>(suite, &ARTICLE);
     borrowed::<PersonRef>(suite, &PERSON);
     borrowed::<EventRef>(suite, &EVENT);
     resolved::<Event>(suite, &EVENT_OLD, Operation::ResolveOwned);

@@ -1,7 +1,9 @@
 //! avroc's cases: the public API, on types that `build.rs` generates. The rest is in `harness`.
 
 mod datums;
+mod derived;
 mod files;
+mod messages;
 mod zero_copy;
 
 mod generated {
@@ -14,7 +16,13 @@ use harness::case::Contender;
 
 fn main() -> ExitCode {
     harness::main(|suite| {
-        for register in [datums::register, zero_copy::register, files::register] {
+        for register in [
+            datums::register,
+            derived::register,
+            messages::register,
+            zero_copy::register,
+            files::register,
+        ] {
             suite.enter(Contender::Avroc, "");
             register(suite);
         }

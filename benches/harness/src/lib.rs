@@ -15,6 +15,7 @@ pub mod workloads;
 
 use std::error::Error;
 use std::fs;
+use std::path::Path;
 use std::process::ExitCode;
 
 use options::{Options, USAGE};
@@ -37,6 +38,9 @@ fn run(register_avroc: fn(&mut Suite)) -> Result<(), Box<dyn Error>> {
         println!("{USAGE}");
         return Ok(());
     }
+    if let Some(path) = &options.events {
+        return write(path, &suite::file(&workloads::EVENT, case::Codec::Null));
+    }
     let mut suite = Suite::new(options.clone());
     register_avroc(&mut suite);
     floor::register(&mut suite);
@@ -57,11 +61,15 @@ fn run(register_avroc: fn(&mut Suite)) -> Result<(), Box<dyn Error>> {
         let times = report::Times::new(timing::measure(suite.cases, options.passes));
         report::print(&times);
         if let Some(path) = options.chart {
-            fs::write(&path, report::chart(&times))
-                .map_err(|error| format!("{}: {error}", path.display()))?;
+            write(&path, report::chart(&times).as_bytes())?;
         }
     }
     Ok(())
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<(), Box<dyn Error>> {
+    fs::write(path, bytes)
+        .map_err(|error| format!("cannot write {}: {error}", path.display()).into())
 }
 
 /// Has a symbol of its own, so that a profiler can leave the set-up out.

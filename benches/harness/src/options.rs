@@ -14,7 +14,8 @@ Times the rows whose `workload/operation` contains one of the filters, or all ro
   --passes N      how often to go over the whole table (4); 0 only checks the results
   --chart FILE    also draw the leads as an SVG
   --loop WHO      run one contender's cases untimed, for a profiler: avroc, floor, avroc:derived, ...
-  --batches N     how many batches --loop runs of each case (1000)";
+  --batches N     how many batches --loop runs of each case (1000)
+  --events FILE   only write the `event` workload as a container file";
 
 #[derive(Clone)]
 pub struct Options {
@@ -23,6 +24,7 @@ pub struct Options {
     pub peers: bool,
     pub passes: usize,
     pub chart: Option<PathBuf>,
+    pub events: Option<PathBuf>,
     pub repeat: Option<String>,
     pub batches: usize,
 }
@@ -36,6 +38,7 @@ impl Options {
             peers: !args.contains("--no-peers"),
             passes: args.opt_value_from_str("--passes")?.unwrap_or(4),
             chart: args.opt_value_from_str("--chart")?,
+            events: args.opt_value_from_str("--events")?,
             repeat: args.opt_value_from_str("--loop")?,
             batches: args.opt_value_from_str("--batches")?.unwrap_or(1000),
         };

@@ -5,8 +5,11 @@ use apache_avro::reader::datum::GenericDatumReader;
 use apache_avro::writer::datum::GenericDatumWriter;
 use apache_avro::{DeflateSettings, Reader, Schema, Writer, ZstandardSettings};
 use miniz_oxide::deflate::CompressionLevel;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::logical::{Payment, schema_for_peers};
+use super::shapes::{Article, Node, Sparse, TupleNode};
 use super::tuple::{Record, Tuple};
 use crate::case::{BLOCK_SIZE, Codec, Contender, DEFLATE_LEVEL, Operation, ZSTD_LEVEL};
 use crate::floor;
@@ -34,7 +37,7 @@ fn encoder<T: Record>(schema: &'static Schema) -> impl Fn(&T, &mut Vec<u8>) {
 }
 
 fn datums<T: Record>(suite: &mut Suite, workload: &'static Workload) {
-    let schema = parse(workload.schema);
+    let schema = parse(&schema_for_peers(workload));
     let (decode, encode) = (decoder::<T>(schema), encoder::<T>(schema));
     suite.enter(Contender::Apache, "");
     suite.encode(workload, |datum| decode(datum).unwrap(), encoder(schema));
@@ -43,6 +46,20 @@ fn datums<T: Record>(suite: &mut Suite, workload: &'static Workload) {
     });
     // Which of the two decodes faster depends on the workload.
     suite.enter(Contender::Apache, "structs");
+    suite.decode(workload, Operation::DecodeOwned, decode, encode);
+}
+
+/// A type that goes to serde as it is.
+fn unwrapped<T: Serialize + DeserializeOwned + 'static>(
+    suite: &mut Suite,
+    workload: &'static Workload,
+) {
+    let schema = parse(workload.schema);
+    let writer: &_ = leak(GenericDatumWriter::builder(schema).validate(false).build().unwrap());
+    let (decode, encode) = (decoder::<T>(schema), |value: &T, out: &mut Vec<u8>| {
+        _ = writer.write_ser(out, value).unwrap()
+    });
+    suite.encode(workload, |datum| decode(datum).unwrap(), encode);
     suite.decode(workload, Operation::DecodeOwned, decode, encode);
 }
 
@@ -72,14 +89,22 @@ fn files<T: Record>(suite: &mut Suite, workload: &'static Workload) {
 }
 
 pub fn register(suite: &mut Suite) {
+    // `tree` is deeper than the default allows.
+    apache_avro::util::max_decode_recursion_depth(128);
     datums::<Person<String>>(suite, &PERSON);
     datums::<Trade>(suite, &TRADE);
     datums::<OwnedEvent>(suite, &EVENT);
     datums::<Series>(suite, &SERIES);
     datums::<OwnedBlob>(suite, &BLOB);
     datums::<OwnedBlob>(suite, &BLOB_64);
+    datums::<Article<String>>(suite, &ARTICLE);
+    datums::<Sparse>(suite, &SPARSE);
+    datums::<Payment>(suite, &PAYMENT);
+    suite.enter(Contender::Apache, "structs");
+    unwrapped::<Node>(suite, &TREE);
 
     suite.enter(Contender::Apache, "");
+    unwrapped::<TupleNode>(suite, &TREE);
     files::<Trade>(suite, &TRADE);
     files::<OwnedEvent>(suite, &EVENT);
 
@@ -91,12 +116,6 @@ pub fn register(suite: &mut Suite) {
         &EVENT_OLD,
         Operation::ResolveOwned,
         decoder::<OwnedEvent>(parse(&widened)),
-        floor::encode,
-    );
-    suite.decode(
-        &EVENT,
-        Operation::DecodeProjection,
-        decoder::<EventBrief>(parse(EVENT.schema)),
         floor::encode,
     );
 }

@@ -7,6 +7,8 @@ use serde_avro_fast::object_container_file_encoding::{
 };
 use serde_avro_fast::{Schema, from_datum_slice, ser::SerializerConfig, to_datum};
 
+use super::logical::{Payment, schema_for_peers};
+use super::shapes::{Article, Node, Sparse};
 use crate::case::{BLOCK_SIZE, Codec, Contender, DEFLATE_LEVEL, Operation, ZSTD_LEVEL};
 use crate::floor;
 use crate::model::*;
@@ -40,7 +42,7 @@ type IndexedTrade = Trade<ByIndex<Side>, ByIndex<OrderType>>;
 type IndexedEvent = OwnedEvent<ByIndex<EventType>>;
 
 fn schema(workload: &Workload) -> &'static Schema {
-    leak(workload.schema.parse().unwrap())
+    leak(schema_for_peers(workload).parse().unwrap())
 }
 
 fn encoder<V: Serialize>(schema: &'static Schema) -> impl FnMut(&V, &mut Vec<u8>) {
@@ -100,12 +102,17 @@ pub fn register(suite: &mut Suite) {
     datums::<IndexedTrade>(suite, &TRADE);
     datums::<IndexedEvent>(suite, &EVENT);
     datums::<Series>(suite, &SERIES);
+    datums::<Article<String>>(suite, &ARTICLE);
+    datums::<Node>(suite, &TREE);
+    datums::<Sparse>(suite, &SPARSE);
+    datums::<Payment>(suite, &PAYMENT);
     for blob in [&BLOB, &BLOB_64] {
         datums::<OwnedBlob>(suite, blob);
         decode::<BorrowedBlob>(suite, blob, Operation::DecodeBorrowed);
     }
     decode::<Person<&str>>(suite, &PERSON, Operation::DecodeBorrowed);
     decode::<BorrowedEvent<ByIndex<EventType>>>(suite, &EVENT, Operation::DecodeBorrowed);
+    decode::<Article<&str>>(suite, &ARTICLE, Operation::DecodeBorrowed);
     decode::<EventBrief>(suite, &EVENT, Operation::DecodeProjection);
     // The writer's symbols are in another order, so here the enum has to go by name.
     decode::<OwnedEvent>(suite, &EVENT_OLD, Operation::ResolveOwned);

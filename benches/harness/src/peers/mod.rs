@@ -2,7 +2,9 @@
 
 mod apache;
 mod fast;
+mod logical;
 mod protobuf;
+mod shapes;
 mod tuple;
 
 use crate::suite::Suite;

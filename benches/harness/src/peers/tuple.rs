@@ -1,5 +1,6 @@
 //! Records that serde sees as tuples, which saves `apache-avro` matching field names.
 
+use super::logical::Payment;
 use crate::model::*;
 use serde::de::{DeserializeOwned, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::SerializeTuple};
@@ -11,15 +12,16 @@ pub trait Record: Serialize + DeserializeOwned + 'static {
 
 macro_rules! record {
     ($ty:ty: $($field:ident)*) => {
-        impl Record for $ty {
+        impl $crate::peers::tuple::Record for $ty {
             const FIELDS: usize = [$(stringify!($field)),*].len();
-            fn elements<S: SerializeTuple>(&self, tuple: &mut S) -> Result<(), S::Error> {
+            fn elements<S: serde::ser::SerializeTuple>(&self, tuple: &mut S) -> Result<(), S::Error> {
                 $(tuple.serialize_element(&self.$field)?;)*
                 Ok(())
             }
         }
     };
 }
+pub(super) use record;
 
 record!(Person<String>: user_name favorite_number interests);
 record!(Trade:
@@ -31,6 +33,7 @@ record!(OwnedEvent:
     experiment schema_version properties
 );
 record!(Series: series_id start deltas values);
+record!(Payment: id account amount fee balance created settled value_date);
 record!(OwnedBlob: id name created payload);
 
 pub struct Tuple<T>(pub T);

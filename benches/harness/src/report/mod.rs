@@ -79,6 +79,7 @@ impl Times {
 pub fn print(times: &Times) {
     tables::main(times).print("Nanoseconds per record", tables::LEGEND);
     tables::variants(times).print("Other ways to use avroc", "");
+    tables::beside_plain(times).print("Beside the plain decode", "");
     targets::table(times).print("Targets", targets::LEGEND);
 }
 

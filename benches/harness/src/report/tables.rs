@@ -1,7 +1,7 @@
 //! The tables of times.
 
 use super::Times;
-use crate::case::Contender;
+use crate::case::{Contender, Operation};
 
 pub const LEGEND: &str = "The best sample of each. Lead is the faster Avro peer's time over avroc's. \
     † The peer has no such operation, and its plain one stands in.";
@@ -76,6 +76,20 @@ pub fn main(times: &Times) -> Table {
             [times.lead(row, Contender::Avroc), times.over_floor(row), times.lead_over_prost(row)];
         let names = [operation.to_string(), workload.name.to_owned()];
         table.push(names.into_iter().chain(Contender::ALL.map(time)).chain(ratios.map(figure)));
+    }
+    table
+}
+
+pub fn beside_plain(times: &Times) -> Table {
+    let mut table = Table::new(&["operation", "workload"], &["ns", "plain ns", "ns / plain"]);
+    for row @ (workload, operation) in times.rows() {
+        if let Operation::DecodeProjection | Operation::DecodeMessage = operation
+            && let (Some(time), Some(plain)) =
+                (times.ours(row), times.ours((workload, operation.plain())))
+        {
+            let figures = [time, plain, time / plain].map(Some).map(figure);
+            table.push([operation.to_string(), workload.name.into()].into_iter().chain(figures));
+        }
     }
     table
 }

@@ -94,6 +94,11 @@ impl Targets {
         let title = "avroc / floor, on those and compressed reading";
         self.add(title, AtMost(1.15), geometric_mean(&floor_rows, over_floor));
         self.each("avroc / floor, at worst", AtMost(1.35), &floor_rows, over_floor);
+        for row @ (workload, operation) in
+            rows(&[&ARTICLE, &TREE, &SPARSE, &PAYMENT], [Encode, DecodeOwned])
+        {
+            self.add(&format!("lead: {}/{operation}", workload.name), AtLeast(2.0), lead(row));
+        }
         let all: Vec<_> = times.rows().collect();
         self.each("no peer is ahead", AtLeast(1.0 / NOISE), &all, lead);
         for operation in [Encode, DecodeOwned] {

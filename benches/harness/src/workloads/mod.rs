@@ -2,6 +2,7 @@
 
 mod common;
 mod rng;
+mod shapes;
 
 use std::sync::OnceLock;
 
@@ -11,6 +12,7 @@ use crate::case::Operation;
 use crate::floor;
 use crate::model::{Event, OwnedEvent};
 use rng::Rng;
+pub(crate) use shapes::shortest;
 
 /// A time in November 2023, in microseconds.
 const T0: i64 = 1_700_000_000_000_000;
@@ -88,6 +90,22 @@ workloads! {
     BLOB_64 = "blob_64", "blob",
         "27a19bafae62ea6a4a46e35737b70000ef72d9abe584bdfa4f45b3ac29005bb1",
         drawn(6, 0..1, |g, i, out| put!(out, common::blob(g, i, 64)));
+    /// Some 3 KB of text, little of it ASCII.
+    ARTICLE = "article", "article",
+        "45f64c3b4cc712238a3b8f062ba56cb0896f7e29ead7d9ccb164f1d09e3146e0",
+        drawn(7, 0..2000, shapes::article);
+    /// Expressions 6 to 12 levels deep, with a union of 14 branches at each.
+    TREE = "tree", "tree",
+        "d2c2e7536d57e828c5cd3aca1e3b6bfb0015c9487ab5e8be7e25b1a27e7fb755",
+        drawn(8, 0..2000, |g, i, out| shapes::tree(g, 6 + i % 7, out));
+    /// 200 nullable fields, of which a tenth are set.
+    SPARSE = "sparse", "sparse",
+        "d457e217592d731067a236d28eba0f15f1c379131dd7d0cc46c4d5bfaea299f6",
+        drawn(9, 0..2000, |g, _, out| shapes::sparse(g, out));
+    /// Decimals, UUIDs and timestamps.
+    PAYMENT = "payment", "payment",
+        "fc137fc34b3fb6a2f71249f7f712aedc11f571ec6b28fd600f7230d249182034",
+        drawn(10, 0..RECORDS, shapes::payment);
 }
 
 /// A datum for each of `items`, all drawn from one generator.
