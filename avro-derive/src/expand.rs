@@ -1,13 +1,14 @@
 //! The stages of the derive, and what both kinds of derive share.
 
 use avro_codegen::__private::{Codec, Marker, Shape, avro_impl, hidden_block};
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{DeriveInput, GenericParam, Generics, parse_quote};
+use syn::{DeriveInput, Generics, parse_quote};
 
 use crate::errors::Errors;
 use crate::parse::{Field, Item};
 use crate::requirement::Requirements;
+use crate::syntax::{borrows_a_value, borrows_forever, mentions, words};
 use crate::{check, checked, own};
 
 /// What a type is in Avro.
@@ -24,9 +25,10 @@ pub(crate) enum Origin {
 }
 
 pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
-    let (errors, requirements) = (Errors::default(), Requirements::default());
+    let errors = Errors::default();
     let item = Item::parse(input, &errors);
     check::check(&item, &errors);
+    let requirements = Requirements::new(&item);
     let derived = match &item.attributes.schema {
         Some(file) => checked::derive(&item, file, &requirements, &errors),
         None => own::derive(&item, &requirements, &errors),
@@ -48,7 +50,11 @@ pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
 fn impls(item: &Item<'_>, Derived { shape, schema }: Derived) -> TokenStream {
     let generics = bounded(item, &quote!(_avro::Avro));
     let (marker, own_marker) = match schema {
-        Origin::Own(own) => (self_marker(item), Some(own.emit(item.ident, &generics))),
+        // One marker for all lifetimes, so that a writer takes values that borrow for any.
+        Origin::Own(own) => (
+            item.without_lifetimes().unwrap_or(quote!(Self)),
+            Some(own.emit(item.ident, &generics)),
+        ),
         Origin::Borrowed(marker) => (marker, None),
     };
     let avro = avro_impl(item.ident, &generics, &marker);
@@ -66,17 +72,6 @@ fn impls(item: &Item<'_>, Derived { shape, schema }: Derived) -> TokenStream {
     codec.generics = generics(quote!(_avro::Decode<#de>));
     let decode = codec.decode();
     quote!(#avro #own_marker #encode #decode)
-}
-
-/// One marker for all lifetimes, so that a writer takes values that borrow for any.
-fn self_marker(item: &Item<'_>) -> TokenStream {
-    let (ident, parameters) = (item.ident, &item.generics.params);
-    if parameters.iter().all(|parameter| matches!(parameter, GenericParam::Lifetime(_))) {
-        let lifetimes = parameters.iter().map(|_| quote!('static));
-        quote!(#ident<#(#lifetimes),*>)
-    } else {
-        quote!(Self)
-    }
 }
 
 /// The fields that are written and read.
@@ -105,7 +100,7 @@ pub(crate) fn generic_parts(item: &Item<'_>) -> Vec<TokenStream> {
             };
             let is_new =
                 !parts.iter().any(|known: &TokenStream| known.to_string() == part.to_string());
-            if is_new && words.iter().any(|word| parameter == word) {
+            if is_new && mentions(&words, parameter, item.ident) {
                 parts.push(part);
             }
         }
@@ -125,45 +120,11 @@ fn bounded(item: &Item<'_>, bound: &TokenStream) -> Generics {
 /// A reference such as `&[i64]` can be written but not read, and `&'static str` can be read only
 /// from static input. Neither must keep the type from being derived for.
 fn decode_bounds(item: &Item<'_>, de: &syn::Lifetime) -> Vec<TokenStream> {
-    let mut bounds = Vec::new();
-    for ty in kept(item).map(Field::wire_type) {
-        let words = words(&ty);
-        let words: Vec<_> = words.iter().map(String::as_str).collect();
-        let borrows_a_value = (0..words.len()).any(|at| match words[at..] {
-            ["&", "'", _, "str", ..] | ["&", "'", _, "[", "u8", ..] => false,
-            ["&", ..] => true,
-            _ => false,
-        });
-        if borrows_a_value {
-            bounds.push(quote!(#ty: _avro::Decode<#de>));
-        } else if words.contains(&"static") && own_cow(&ty).is_none() {
-            bounds.push(quote!(#de: 'static));
-        }
-    }
-    bounds
-}
-
-/// If the innermost type is a `Cow<'static, str>` or a `Cow<'static, [u8]>`, which has to own what
-/// is read, the marker that says so.
-pub(crate) fn own_cow(ty: &TokenStream) -> Option<TokenStream> {
-    let text = words(ty).concat();
-    match text.trim_end_matches(['>', ',']).rsplit_once("Cow<'static,")?.1 {
-        "str" => Some(quote!(_avro::Owned<_avro::String>)),
-        "[u8" => Some(quote!(_avro::Owned<_avro::Bytes>)),
-        _ => None,
-    }
-}
-
-/// The tokens of a type as text. Of brackets, only an opening square one is kept.
-pub(crate) fn words(tokens: &TokenStream) -> Vec<String> {
-    let of_token = |token| match token {
-        TokenTree::Group(group) => {
-            let is_square = group.delimiter() == proc_macro2::Delimiter::Bracket;
-            is_square.then(|| "[".to_owned()).into_iter().chain(words(&group.stream())).collect()
-        }
-        token => vec![token.to_string()],
+    let bound = |ty| match borrows_a_value(&ty) {
+        true => Some(quote!(#ty: _avro::Decode<#de>)),
+        false => borrows_forever(&ty).then(|| quote!(#de: 'static)),
     };
-    tokens.clone().into_iter().flat_map(of_token).collect()
+    kept(item).map(Field::wire_type).filter_map(bound).collect()
 }
 
 /// Impls for an item that has mistakes, so that its uses add no errors of their own.

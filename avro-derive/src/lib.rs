@@ -15,6 +15,7 @@ mod generate;
 mod own;
 mod parse;
 mod requirement;
+mod syntax;
 
 use proc_macro::TokenStream;
 use syn::parse_macro_input;

@@ -1,69 +1,97 @@
 //! What the macro can't see of a field's type, it has the compiler check.
 //!
-//! Each requirement is a trait of its own, which only the right Rust types have, and whose
-//! `Marker` the codecs then use. A wrong type thus gives one error, at that type, in our words.
+//! The check is a constant that panics with our own words at the field's type, and the field's
+//! marker depends on that constant. rustc says nothing more of a type that depends on a failed
+//! constant, so a wrong field gives one error and not one for each function that uses it.
 
 use std::cell::RefCell;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 
-#[derive(Default)]
-pub(crate) struct Requirements(RefCell<Vec<TokenStream>>);
+use crate::parse::Item;
+use crate::syntax;
 
-/// What a Rust type must be.
-pub(crate) enum Wanted {
-    /// One that has this marker.
-    Marker(TokenStream),
-    /// One whose own marker fits this pattern.
-    Pattern(TokenStream),
+pub(crate) struct Requirements<'a> {
+    item: &'a Item<'a>,
+    items: RefCell<Vec<TokenStream>>,
 }
 
-/// The error. `{Self}` in it stands for the Rust type.
-pub(crate) struct Wording {
-    pub(crate) message: String,
-    pub(crate) label: String,
-    pub(crate) note: String,
-}
+impl<'a> Requirements<'a> {
+    pub(crate) fn new(item: &'a Item<'a>) -> Self {
+        Self { item, items: RefCell::default() }
+    }
 
-impl Requirements {
-    /// The marker for `ty`.
+    /// The marker for `ty`, which must satisfy `wanted`: one of the runtime's `Satisfies` arguments.
+    /// `problem` words the error, given the type's text.
     pub(crate) fn require(
         &self,
         ty: &TokenStream,
-        wanted: Wanted,
-        wording: &Wording,
+        wanted: &TokenStream,
+        problem: impl Fn(&str) -> String,
     ) -> TokenStream {
-        let name = format_ident!("_Field{}", self.0.borrow().len(), span = ty.span());
-        let (bounds, marker) = match wanted {
-            Wanted::Marker(marker) => (quote!(), marker),
-            Wanted::Pattern(pattern) => (
-                quote!(_T: _avro::Avro<Marker: _avro::Fits<#pattern>>,),
-                quote!(<<_T as _avro::Avro>::Marker as _avro::Fits<#pattern>>::Marker),
-            ),
+        let span = ty.span();
+        // A constant in a type can't depend on generic parameters.
+        let Some(concrete) = self.concrete(ty.clone()) else {
+            return quote_spanned!(span=> <#ty as _avro::Satisfies<#wanted>>::Marker);
         };
-        let [message, label, note] = [&wording.message, &wording.label, &wording.note]
-            .map(|text| text.replace('{', "{{").replace('}', "}}").replace("{{Self}}", "{Self}"));
-        self.add(quote! {
-            #[diagnostic::on_unimplemented(message = #message, label = #label, note = #note)]
-            pub trait #name {
-                type Marker: _avro::Marker;
-            }
-            #[diagnostic::do_not_recommend]
-            impl<_T> #name for _T where #bounds _T: _avro::EncodeAs<#marker> {
-                type Marker = #marker;
-            }
+        let shown = syntax::shown(ty);
+        let mut checks = vec![(wanted.clone(), problem(&shown))];
+        if !syntax::borrows_a_value(ty) {
+            let problem = format!(
+                "`{shown}` can't be both written and read, as a field must; a set needs `Eq` and \
+                 `Hash`, or `Ord`, and a converted type needs both `into` and `try_from`"
+            );
+            checks.push((quote!(_avro::BothWays<#wanted>), problem));
+        }
+        let checks = checks.iter().map(|(wanted, problem)| {
+            let failure = syntax::spanning(ty, quote!(::core::panic!), quote!(("{}", #problem)));
+            quote!(if !<_avro::Probe<#concrete, #wanted>>::HOLDS { #failure })
         });
-        quote_spanned!(ty.span()=> <#ty as #name>::Marker)
+        let proof = format_ident!("_Proof{}", self.items.borrow().len());
+        self.add(quote! {
+            type #proof = _avro::Proof<{
+                use _avro::Otherwise;
+                #(#checks)*
+                true
+            }>;
+            // Evaluates it even if other mistakes leave no code to use it.
+            const _: _avro::Option<#proof> = _avro::None;
+        });
+        quote_spanned!(span=> <#proof as _avro::Proves<#ty, #wanted>>::Marker)
+    }
+
+    /// `ty` with every lifetime `'static` and `Self` spelt out, unless it has a generic parameter.
+    fn concrete(&self, ty: TokenStream) -> Option<TokenStream> {
+        let generics = self.item.generics;
+        let types = generics.type_params().map(|parameter| &parameter.ident);
+        let parameters: Vec<_> = types.chain(generics.const_params().map(|p| &p.ident)).collect();
+        let (mut concrete, mut is_lifetime) = (TokenStream::new(), false);
+        for token in ty {
+            concrete.extend(match &token {
+                TokenTree::Ident(name) if is_lifetime => {
+                    TokenTree::from(Ident::new("static", name.span())).into()
+                }
+                TokenTree::Ident(name) if parameters.contains(&name) => return None,
+                TokenTree::Ident(name) if name == "Self" => self.item.without_lifetimes()?,
+                TokenTree::Group(group) => {
+                    TokenTree::from(Group::new(group.delimiter(), self.concrete(group.stream())?))
+                        .into()
+                }
+                _ => TokenStream::from(token.clone()),
+            });
+            is_lifetime = matches!(token, TokenTree::Punct(mark) if mark.as_char() == '\'');
+        }
+        Some(concrete)
     }
 
     /// Any other item that the impls need beside them.
     pub(crate) fn add(&self, item: TokenStream) {
-        self.0.borrow_mut().push(item);
+        self.items.borrow_mut().push(item);
     }
 
     pub(crate) fn into_tokens(self) -> TokenStream {
-        self.0.into_inner().into_iter().collect()
+        self.items.into_inner().into_iter().collect()
     }
 }

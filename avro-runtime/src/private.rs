@@ -1,5 +1,5 @@
 pub use std::clone::Clone;
-pub use std::convert::{Into, TryFrom, identity};
+pub use std::convert::{Into, TryFrom};
 pub use std::default::Default;
 pub use std::option::Option::{self, None, Some};
 pub use std::result::Result::Ok;
@@ -8,7 +8,9 @@ pub use std::string::String as Label;
 #[cfg(feature = "serde")]
 pub use serde;
 
+pub use crate::codec::Marker;
 pub use crate::codec::marker::*;
+pub use crate::codec::proof::*;
 pub use crate::codec::{Declared, Fits, Mistaken, NullAt, Retyped, WithoutNull};
 pub use crate::codec::{DecodeAs, EncodeAs, Route, filled};
 pub use crate::defaults::default_of;

@@ -3,7 +3,8 @@
 //! Its output stands in a block that imports the runtime's hidden module as `_avro`.
 
 use proc_macro2::{Literal, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
 use syn::{Generics, Ident, Lifetime, Member, Type, parse_quote};
 
 use super::record::Record;
@@ -112,7 +113,9 @@ impl Codec {
             Shape::Converted { into, .. } => {
                 let into = into.as_ref()?;
                 require(into);
-                let value = quote!(<Self as _avro::Into<#into>>::into(_avro::Clone::clone(self)));
+                let convert = quote_spanned!(into.span()=> <Self as _avro::Into<#into>>::into);
+                let clone = quote_spanned!(into.span()=> <Self as _avro::Clone>::clone);
+                let value = quote!(#convert(#clone(self)));
                 let branch = quote!(_avro::EncodeAs::<#marker>::branch(&#value));
                 (Some(branch), quote!(out.converted::<#marker, _>(&#value)))
             }
@@ -169,10 +172,12 @@ impl Codec {
             Shape::Converted { try_from, .. } => {
                 let from = try_from.as_ref()?;
                 bounds.push(quote!(#from: #codec));
+                let convert =
+                    quote_spanned!(from.span()=> <Self as _avro::TryFrom<#from>>::try_from);
                 let fresh = quote! {
                     let start = input.position();
                     let value = <#from as #codec>::decode_as(route, input)?;
-                    <Self as _avro::TryFrom<#from>>::try_from(value).map_err(|why| start.invalid(why))
+                    #convert(value).map_err(|why| start.invalid(why))
                 };
                 (fresh, None)
             }

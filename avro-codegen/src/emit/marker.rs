@@ -49,7 +49,7 @@ impl Marker {
             branches,
             is_empty: table.is_empty(ty).then(|| quote!(true)),
             describe: TokenStream::new(),
-            label: quote!(_avro::Label::from(#label)),
+            label: quote!(_avro::instance_name(#label, &[])),
             patterns: vec![digests.pattern(ty)],
             kind: quote!(_avro::kind(#branch_name, &[])),
         }

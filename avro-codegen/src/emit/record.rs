@@ -1,7 +1,8 @@
 //! The bodies of a record's encode and decode functions.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
 use syn::{Index, Member, Path};
 
 use super::codec::select;
@@ -64,7 +65,8 @@ impl Record {
             match &slot.with {
                 None => quote!(out.field::<#marker, _>(#name, &#place)?;),
                 Some(with) => {
-                    quote!(out.converted_field::<#marker, _>(#name, #with::to_avro(&#place))?;)
+                    let value = quote_spanned!(with.span()=> #with::to_avro);
+                    quote!(out.converted_field::<#marker, _>(#name, #value(&#place))?;)
                 }
             }
         });
@@ -169,7 +171,10 @@ impl Slot {
     fn converted(&self, value: TokenStream) -> TokenStream {
         let name = &self.name;
         match &self.with {
-            Some(with) => quote!(input.position().converted(#name, #with::from_avro(#value))?),
+            Some(with) => {
+                let convert = quote_spanned!(with.span()=> #with::from_avro);
+                quote!(input.position().converted(#name, #convert(#value))?)
+            }
             None => value,
         }
     }

@@ -15,7 +15,7 @@ use crate::requirement::Requirements;
 pub(super) fn schema(
     item: &Item<'_>,
     file: &LitStr,
-    requirements: &Requirements,
+    requirements: &Requirements<'_>,
 ) -> syn::Result<Schema> {
     let import_dirs = item.attributes.import_dirs.iter().map(files::path);
     let compiled =

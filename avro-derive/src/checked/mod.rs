@@ -24,14 +24,14 @@ struct Checked<'a> {
     file: String,
     table: &'a Table,
     digests: Digests<'a>,
-    requirements: &'a Requirements,
+    requirements: &'a Requirements<'a>,
     errors: &'a Errors,
 }
 
 pub(crate) fn derive(
     item: &Item<'_>,
     file: &LitStr,
-    requirements: &Requirements,
+    requirements: &Requirements<'_>,
     errors: &Errors,
 ) -> Option<Derived> {
     let schema = errors.take(load::schema(item, file, requirements))?;

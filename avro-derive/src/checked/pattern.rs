@@ -7,47 +7,42 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::Checked;
-use crate::expand::own_cow;
-use crate::requirement::{Wanted, Wording};
+use crate::syntax::own_cow;
 
 impl Checked<'_> {
     /// The marker for a value of the Rust type `rust`, which must be fit for `ty`. `what` has it.
     pub(super) fn require(&self, rust: &TokenStream, ty: &Type, what: &str) -> TokenStream {
-        let (shown, file, example) = (self.table.display(ty), &self.file, self.rust_type(ty));
-        let mut note = format!("use `{example}`, or another type of that shape");
         let innermost = innermost(ty);
-        let wanted = match (&innermost.kind, own_cow(rust)) {
-            (Kind::Named(_) | Kind::Union(_), _) => {
-                note = format!("use `{example}`. {}", self.how_to_get(innermost));
-                Wanted::Pattern(around(ty, self.digests.pattern(innermost)))
-            }
-            (_, cow) => {
-                let leaf = leaf_marker(self.table, innermost).unwrap_or_default();
-                Wanted::Marker(around(
-                    ty,
-                    if cow.is_some() { quote!(_avro::Owned<#leaf>) } else { leaf },
-                ))
-            }
+        let (wanted, advice) = if matches!(innermost.kind, Kind::Named(_) | Kind::Union(_)) {
+            let pattern = around(ty, self.digests.pattern(innermost));
+            (quote!(_avro::Fitting<#pattern>), self.how_to_get(innermost))
+        } else {
+            let leaf = leaf_marker(self.table, innermost).unwrap_or_default();
+            let marker =
+                around(ty, own_cow(rust).map_or(leaf.clone(), |_| quote!(_avro::Owned<#leaf>)));
+            (quote!(_avro::Exactly<#marker>), String::new())
         };
-        let message = format!("{what} is `{shown}` in {file}, which `{{Self}}` is not");
-        self.requirements.require(
-            rust,
-            wanted,
-            &Wording { message, label: format!("expected `{shown}`"), note },
-        )
+        let (shown, file, example) = (self.table.display(ty), &self.file, self.rust_type(ty));
+        self.requirements.require(rust, &wanted, |rust| {
+            let problem = format!("{what} is `{shown}` in {file}");
+            match rust == example {
+                true => format!("{problem}; this needs a `{example}`{advice}"),
+                false => format!("{problem}, which `{rust}` is not; use `{example}`{advice}"),
+            }
+        })
     }
 
     fn how_to_get(&self, ty: &Type) -> String {
         let (rust, file) = (self.rust_type(ty), &self.file);
         let name = match ty.kind {
             Kind::Named(_) if leaf_marker(self.table, ty).is_some() => {
-                return "A generated type will do too".into();
+                return ", or the generated type".into();
             }
             Kind::Named(id) => self.table[id].name.full(),
             _ => "Record.field",
         };
         format!(
-            "`{rust}` must have the same schema: generate it, or derive it with \
+            ", where `{rust}` has that very schema: generate it, or derive it with \
              `#[avro(schema = \"{file}\", name = \"{name}\")]`"
         )
     }

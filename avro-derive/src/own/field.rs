@@ -2,14 +2,13 @@
 
 use heck::ToUpperCamelCase;
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{format_ident, quote};
 use syn::LitStr;
-use syn::spanned::Spanned;
 
 use crate::errors::{Errors, did_you_mean};
-use crate::expand::{own_cow, words};
 use crate::parse::{Attributes, Field};
-use crate::requirement::{Requirements, Wanted, Wording};
+use crate::requirement::Requirements;
+use crate::syntax::{own_cow, words};
 
 /// The logical types of the specification, and the plainest Rust type for each.
 const LOGICAL_TYPES: [(&str, &str); 13] = [
@@ -35,35 +34,27 @@ pub(super) struct FieldType {
 }
 
 impl FieldType {
-    pub(super) fn new(field: &Field<'_>, requirements: &Requirements, errors: &Errors) -> Self {
+    pub(super) fn new(field: &Field<'_>, requirements: &Requirements<'_>, errors: &Errors) -> Self {
         let (ty, attributes) = (field.wire_type(), &field.attributes);
         check_option(field, errors);
         check_parameters(attributes, errors);
-        let default = quote_spanned!(ty.span()=> <#ty as _avro::Avro>::Marker);
-        let default = match own_cow(&ty) {
-            Some(owned) => quote!(<#default as _avro::Fits<_avro::Retyped<#owned>>>::Marker),
-            None => default,
-        };
         let Some(logical) = &attributes.logical_type else {
-            return Self { marker: default, custom: None };
+            return Self { marker: own_marker(&ty, requirements), custom: None };
         };
         let name = logical.value();
         let Some((_, plainest)) = LOGICAL_TYPES.iter().find(|(known, _)| *known == name) else {
             check_custom(logical, errors);
-            return Self { marker: default, custom: Some(logical.clone()) };
+            return Self { marker: own_marker(&ty, requirements), custom: Some(logical.clone()) };
         };
-        let Some(leaf) = errors.take(logical_marker(logical, attributes, &ty)) else {
-            return Self { marker: default, custom: None };
-        };
-        let wording = Wording {
-            message: format!("`{{Self}}` can't hold the logical type `{name}` as it is given here"),
-            label: format!("not a `{name}`"),
-            note: format!(
-                "use its type from `avro_runtime::logical`, a date library's, or `{plainest}`"
-            ),
-        };
-        let wanted = Wanted::Pattern(quote!(_avro::Retyped<#leaf>));
-        Self { marker: requirements.require(&ty, wanted, &wording), custom: None }
+        let marker = errors.take(logical_marker(logical, attributes, &ty)).map(|leaf| {
+            requirements.require(&ty, &quote!(_avro::Fitting<_avro::Retyped<#leaf>>), |rust| {
+                format!(
+                    "`{rust}` can't hold the logical type `{name}` as it is given here; use its \
+                     type from `avro_runtime::logical`, a library's, or `{plainest}`"
+                )
+            })
+        });
+        Self { marker: marker.unwrap_or_default(), custom: None }
     }
 
     /// An expression for its `Description`.
@@ -74,6 +65,27 @@ impl FieldType {
             None => quote!(<#marker as _avro::Marker>::describe(describer, namespace)),
         }
     }
+}
+
+fn own_marker(ty: &TokenStream, requirements: &Requirements<'_>) -> TokenStream {
+    let wanted = match own_cow(ty) {
+        Some(owned) => quote!(_avro::Fitting<_avro::Retyped<#owned>>),
+        None => quote!(_avro::Any),
+    };
+    requirements.require(ty, &wanted, |rust| {
+        let words = words(ty);
+        let hint = if words.iter().any(|word| word == "u8") {
+            " (`u8` is only for bytes, as in `Vec<u8>`; for a number use `u16`)"
+        } else if words.iter().any(|word| word.ends_with("Map")) {
+            " (the keys of a map must be strings)"
+        } else {
+            ""
+        };
+        format!(
+            "`{rust}` has no Avro type{hint}; derive `Avro` for it, convert the field with \
+             `#[avro(with = \"module\")]`, or leave it out with `#[avro(skip)]`"
+        )
+    })
 }
 
 fn logical_marker(

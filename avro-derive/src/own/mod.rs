@@ -18,13 +18,13 @@ use crate::requirement::Requirements;
 
 struct Own<'a> {
     item: &'a Item<'a>,
-    requirements: &'a Requirements,
+    requirements: &'a Requirements<'a>,
     errors: &'a Errors,
 }
 
 pub(crate) fn derive(
     item: &Item<'_>,
-    requirements: &Requirements,
+    requirements: &Requirements<'_>,
     errors: &Errors,
 ) -> Option<Derived> {
     let (own, Attributes { into, try_from, .. }) =
@@ -98,7 +98,7 @@ impl Own<'_> {
             let (needs_record, value) =
                 (quote!(_avro::needs_record::<#marker>(#kinds)), ty.describe());
             descriptions.push(quote!(if #needs_record { #describe } else { #value }));
-            nulls.push(quote!(<#marker as _avro::Marker>::HAS_NULL && !#needs_record));
+            nulls.push(quote!(<#marker as _avro::Marker>::KIND == _avro::kind("null", &[]) && !#needs_record));
             let branch = Branch::Either { needs_record, marker: marker.clone(), record };
             branches.push((variant.ident.clone(), branch));
         }

@@ -88,9 +88,11 @@ impl DefaultValue {
     pub(crate) fn expression(&self, ty: &impl ToTokens) -> TokenStream {
         match self {
             Self::Trait => quote_spanned!(ty.span()=> <#ty as _avro::Default>::default()),
-            Self::Function(path) => quote_spanned!(path.span()=> _avro::identity::<#ty>(#path())),
+            Self::Function(path) => {
+                quote_spanned!(path.span()=> { let value: #ty = #path(); value })
+            }
             Self::Expression(value) => {
-                quote_spanned!(value.span()=> _avro::identity::<#ty>(#value))
+                quote_spanned!(value.span()=> { let value: #ty = #value; value })
             }
         }
     }
@@ -193,7 +195,11 @@ fn example(key: &Ident, place: Place) -> syn::Result<&'static str> {
         Some((_, example, places)) if places.contains(&place) => return Ok(example),
         Some((.., places)) => {
             let places: Vec<_> = places.iter().map(noun).collect();
-            format!("`{key}` can't stand on {}; put it on {}", noun(&place), places.join(" or "))
+            format!(
+                "`{key}` can't stand on {}; put it on {}",
+                noun(&place),
+                places.join(", or on ")
+            )
         }
         None => {
             let here =

@@ -75,6 +75,13 @@ impl<'a> Item<'a> {
             .map_or_else(|| self.ident.unraw().to_string(), |n| n.value())
     }
 
+    /// The item's type with every lifetime `'static`, unless it has other generic parameters.
+    pub(crate) fn without_lifetimes(&self) -> Option<TokenStream> {
+        let (ident, lifetimes) = (self.ident, self.generics.lifetimes().map(|_| quote!('static)));
+        let has_others = self.generics.lifetimes().count() < self.generics.params.len();
+        (!has_others).then(|| quote!(#ident<#(#lifetimes),*>))
+    }
+
     /// Whether this is an enum whose variants are all bare.
     pub(crate) fn has_symbols(&self) -> bool {
         matches!(&self.data, Data::Enum(variants) if variants.iter().all(|v| v.fields.is_unit()))
@@ -174,7 +181,7 @@ impl Field<'_> {
         let member = &self.member;
         let own = self.attributes.default.as_ref().map(|default| default.expression(self.ty));
         own.or_else(|| {
-            whole.map(|whole| whole.expression(&quote!(Self))).map(|all| quote!(#all.#member))
+            whole.map(|whole| whole.expression(&quote!(Self))).map(|all| quote!((#all).#member))
         })
     }
 }

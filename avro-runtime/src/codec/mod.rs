@@ -13,6 +13,7 @@ mod nullable;
 mod number;
 mod payload;
 mod pointer;
+pub(crate) mod proof;
 mod record;
 mod route;
 mod spare;

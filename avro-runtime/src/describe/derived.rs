@@ -155,9 +155,9 @@ impl Defaults {
         for (record, name, datum) in &self.given {
             let Some(field) = field(schema, record, name) else { continue };
             let reader = value::Reader::new(&Schema::new(schema.table().clone(), field.ty.clone()));
-            let mut printer = json::Printer::new(reader).style(Style::Standard);
+            let printer = json::Printer::new(reader).style(Style::Standard);
             // As JSON values, the order of a map's entries makes no difference.
-            let mut read = |datum: &[u8]| {
+            let read = |datum: &[u8]| {
                 serde_json::from_str::<serde_json::Value>(&printer.print_to_string(datum).ok()?)
                     .ok()
             };
