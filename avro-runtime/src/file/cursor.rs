@@ -1,6 +1,7 @@
 //! Reads the records of a block, one after another.
 
 use super::RawBlock;
+use super::deframer::Deframer;
 use crate::wire::{Decoder, Parts};
 use crate::{Error, ErrorKind, Result, datum};
 
@@ -12,6 +13,7 @@ pub(crate) struct Cursor {
     records: u64,
     /// What is left of the budget that the block's records share.
     empty_items: usize,
+    has_failed: bool,
 }
 
 impl Cursor {
@@ -20,7 +22,7 @@ impl Cursor {
         if block.0.header.has_empty_datums() {
             empty_items -= records as usize;
         }
-        Self { bytes: block.bytes().len(), records, empty_items }
+        Self { bytes: block.bytes().len(), records, empty_items, has_failed: false }
     }
 
     /// How many records are left.
@@ -58,19 +60,22 @@ impl Cursor {
         if self.records == 0 {
             return self.finish(block).err().map(Err);
         }
+        let before = *self;
         let mut input = Decoder::new(self.unread(block), &block.0.limits);
         if let Some(parts) = parts {
             input = input.with_parts(parts);
         }
         *input.empty_items() = self.empty_items;
-        match read(&mut input) {
-            Ok(value) => {
-                (self.bytes, self.empty_items) = (input.rest().len(), *input.empty_items());
-                self.records -= 1;
-                Some(Ok(value))
+        let record = read(&mut input);
+        (self.bytes, self.empty_items) = (input.rest().len(), *input.empty_items());
+        self.records -= 1;
+        Some(match record {
+            Err(error) => {
+                *self = Self { has_failed: true, ..Self::default() };
+                Err(before.blame(error, block, name))
             }
-            Err(error) => Some(Err(std::mem::take(self).blame(error, block, name))),
-        }
+            record => record,
+        })
     }
 
     /// After the last record: fails once if bytes are left over.
@@ -134,18 +139,26 @@ impl Current {
         self.cursor.next(self.block.as_ref()?, name, read)
     }
 
-    /// Lets go of a block that has no more records, so that its memory can take the next.
-    pub(super) fn leave(&mut self) -> Result<()> {
-        self.block.take().map_or(Ok(()), |block| self.cursor.finish(&block))
+    /// Lets go of a block that has no more records, so that its memory can take the next. After a
+    /// fault in it, `rest` gives no more.
+    pub(super) fn leave(&mut self, rest: &mut Deframer) -> Result<()> {
+        let finished = self.block.take().map_or(Ok(()), |block| self.cursor.finish(&block));
+        if finished.is_err() || self.cursor.has_failed {
+            rest.stop();
+        }
+        finished
     }
 
     pub(super) fn enter(&mut self, block: RawBlock) {
         *self = Self { cursor: Cursor::new(&block), block: Some(block) };
     }
 
-    /// What is left of the block, unless that is nothing.
-    pub(super) fn into_rest(self) -> Option<RawBlock> {
+    /// What is left of the block, unless that is nothing. After a fault in it, `rest` gives no more.
+    pub(super) fn into_rest(self, rest: &mut Deframer) -> Option<RawBlock> {
         let Self { block, cursor } = self;
+        if cursor.has_failed {
+            rest.stop();
+        }
         block.filter(|_| cursor.records() > 0 || cursor.bytes() > 0).map(|block| cursor.rest(block))
     }
 }

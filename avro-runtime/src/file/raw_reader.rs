@@ -91,19 +91,14 @@ impl<R: Read> RawReader<R> {
         {
             return Some(Err(error));
         }
-        current.next(
-            name,
-            #[inline(always)]
-            |input| read(input).inspect_err(|_| self.deframer.stop()),
-        )
+        current.next(name, read)
     }
 
     /// Moves `current` on to a block that has a record. `None` at the end of the file.
     #[inline(never)]
     fn refill(&mut self, current: &mut Current) -> Option<Result<()>> {
         while !current.has_record() {
-            if let Err(error) = current.leave() {
-                self.deframer.stop();
+            if let Err(error) = current.leave(&mut self.deframer) {
                 return Some(Err(error));
             }
             match self.next()? {

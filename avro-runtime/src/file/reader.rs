@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::cursor::Current;
+use super::records::read_record;
 use super::{Block, Header, RawReader, ReadOptions};
 use crate::codec::Marker;
 use crate::resolver::Resolution;
@@ -63,8 +64,8 @@ impl<T: Avro, R: Read> Reader<T, R> {
     /// The rest of the file as blocks, from which records can borrow. Of a block that is partly
     /// read, only the rest comes.
     pub fn blocks(self) -> impl Iterator<Item = Result<Block<T>>> {
-        let Self { raw, resolution, current, .. } = self;
-        let blocks = current.into_rest().map(Ok).into_iter().chain(raw);
+        let Self { mut raw, resolution, current, .. } = self;
+        let blocks = current.into_rest(&mut raw.deframer).map(Ok).into_iter().chain(raw);
         blocks.map(move |block| Ok(Block::new(block?, Arc::clone(&resolution))))
     }
 
@@ -104,10 +105,7 @@ impl<T: DecodeOwned, R: Read> Iterator for Reader<T, R> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_with(
-            #[inline(always)]
-            |resolution, input| resolution.read(input),
-        )
+        self.next_with(|resolution, input| read_record(resolution, input))
     }
 }
 

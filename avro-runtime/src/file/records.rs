@@ -105,11 +105,18 @@ impl<'b, U: Decode<'b>> Iterator for Records<'b, U> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_with(
-            #[inline(always)]
-            |resolution, input| resolution.read(input),
-        )
+        self.next_with(read_record)
     }
+}
+
+/// A call of its own, so that the plain and the planned decoder both fill one return slot. Inlined,
+/// their results are merged by copies that stall on the fields just stored.
+#[inline(never)]
+pub(super) fn read_record<'de, T: Decode<'de>>(
+    resolution: &Resolution,
+    input: &mut Decoder<'de, '_>,
+) -> Result<T> {
+    resolution.read(input)
 }
 
 impl<'b, U: Decode<'b>> FusedIterator for Records<'b, U> {}

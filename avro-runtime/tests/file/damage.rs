@@ -103,3 +103,11 @@ fn what_is_no_container_file_is_told_apart() {
         assert!(error.contains(expected), "{error}");
     }
 }
+
+#[test]
+fn no_block_follows_a_bad_record() {
+    let file = handmade("\"string\"", "null", &[(2, b"\x02\xFF\x02a"), (1, b"\x02b")]);
+    let mut reader = Reader::<String, _>::new(&file[..]).unwrap();
+    assert!(reader.next().unwrap().is_err());
+    assert_eq!(reader.blocks().count(), 0);
+}

@@ -8,6 +8,8 @@ mod damage;
 mod limits;
 #[cfg(feature = "rayon")]
 mod parallel;
+#[cfg(feature = "macros")]
+mod records;
 mod round_trip;
 mod sinks;
 mod splits;

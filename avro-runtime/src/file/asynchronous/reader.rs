@@ -15,6 +15,7 @@ use crate::file::block::Unpacker;
 use crate::file::cursor::Current;
 use crate::file::deframer::Deframer;
 use crate::file::opening::Opening;
+use crate::file::records::read_record;
 use crate::file::window::Window;
 use crate::file::{Block, Header, RawBlock, ReadOptions};
 use crate::resolver::Resolution;
@@ -57,7 +58,7 @@ impl<T: Avro, R: AsyncRead + Unpin> AsyncReader<T, R> {
 
     /// The next block, from which records can borrow, or the rest of one that is partly read.
     pub async fn next_block(&mut self) -> Option<Result<Block<T>>> {
-        let block = match mem::take(&mut self.current).into_rest() {
+        let block = match mem::take(&mut self.current).into_rest(&mut self.deframer) {
             Some(rest) => Ok(rest),
             None => poll_fn(|context| self.poll_block(context)).await?,
         };
@@ -101,15 +102,15 @@ impl<T: DecodeOwned, R: AsyncRead + Unpin> Stream for AsyncReader<T, R> {
     fn poll_next(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
         let this = self.get_mut();
         while !this.current.has_record() {
-            this.current.leave().inspect_err(|_| this.deframer.stop())?;
+            this.current.leave(&mut this.deframer)?;
             match ready!(this.poll_block(context)?) {
                 Some(block) => this.current.enter(block),
                 None => return Poll::Ready(None),
             }
         }
-        Poll::Ready(this.current.next(T::Marker::NAME, |input| {
-            this.resolution.read(input).inspect_err(|_| this.deframer.stop())
-        }))
+        Poll::Ready(
+            this.current.next(T::Marker::NAME, |input| read_record(&this.resolution, input)),
+        )
     }
 }
 

@@ -6,6 +6,7 @@ use super::pipeline::{Pipeline, Shelf};
 use crate::codec::Marker;
 use crate::file::block::Unpacker;
 use crate::file::cursor::Cursor;
+use crate::file::records::read_record;
 use crate::file::{Block, RawBlock, RawReader, Reader};
 use crate::{Avro, DecodeOwned, Result};
 
@@ -64,9 +65,10 @@ impl<T: Avro + 'static, R: Read> Reader<T, R> {
         self,
         map: impl Fn(Block<T>) -> Result<U> + Send + Sync + 'static,
     ) -> impl Iterator<Item = Result<U>> {
-        let Self { raw, resolution, current, .. } = self;
+        let Self { mut raw, resolution, current, .. } = self;
         let typed = move |block| map(Block::new(block, Arc::clone(&resolution)));
-        raw.par_map_after(current.into_rest(), typed)
+        let rest = current.into_rest(&mut raw.deframer);
+        raw.par_map_after(rest, typed)
     }
 
     /// The same records and errors as the reader itself gives, decoded on rayon's threads.
@@ -98,7 +100,7 @@ impl<T: Avro + 'static, R: Read> Reader<T, R> {
 fn decode_ahead<T: DecodeOwned + Send>(block: Block<T>) -> impl Iterator<Item = Result<T>> + Send {
     let mut cursor = Cursor::new(&block);
     let next = |cursor: &mut Cursor, block: &Block<T>| {
-        cursor.next(block, T::Marker::NAME, |input| block.resolution.read(input))
+        cursor.next(block, T::Marker::NAME, |input| read_record(&block.resolution, input))
     };
     let mut decoded = Vec::with_capacity(block.count().min(4096) as usize);
     while block.bytes().len() - cursor.bytes() < AHEAD.0 && decoded.len() < AHEAD.1 {
