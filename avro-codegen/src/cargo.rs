@@ -27,7 +27,8 @@ impl Config {
             println!("cargo::rerun-if-changed={}", path.display().to_string().replace('\n', " "));
         }
         for line in generated.warnings.iter().flat_map(|warning| warning.lines()) {
-            println!("cargo::warning={line}");
+            // Cargo says "warning" itself.
+            println!("cargo::warning={}", line.strip_prefix("warning: ").unwrap_or(line));
         }
 
         let dir = self.out_dir.clone().or_else(|| env::var_os("OUT_DIR").map(PathBuf::from));

@@ -44,16 +44,17 @@ impl Config {
     fn tree(&self, schemas: &Compilation) -> Result<Generated<Tree>> {
         let options = Options::new(self)?;
         let mut warnings: Vec<_> = schemas.warnings().iter().map(ToString::to_string).collect();
-        let mut files = schemas.files().to_vec();
+        let (mut files, mut breaks) = (schemas.files().to_vec(), Vec::new());
         for (dir, mode) in &self.released {
             // What is released can't be mended any more.
             let released = self.compiler().lenient(true).compile([dir])?;
             files.extend_from_slice(released.files());
             let report = Report::for_folders(*mode, &[released], schemas);
-            if !report.is_compatible() {
-                return Err(Error::new(report));
-            }
+            breaks.extend((!report.is_compatible()).then(|| report.to_string()));
             warnings.extend(report.warnings().map(ToString::to_string));
+        }
+        if !breaks.is_empty() {
+            return Err(Error::new(breaks.join("\n\n")));
         }
         let code = Tree::new(&Model::new(schemas, &options), &options);
         warnings.extend(options.unmatched());

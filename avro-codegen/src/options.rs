@@ -71,7 +71,9 @@ impl<'c> Options<'c> {
     }
 
     pub(crate) fn logical_type(&self, name: &str) -> Option<&TokenStream> {
-        self.logical_types.iter().rfind(|(logical, _)| *logical == name).map(|(_, rust)| rust)
+        let (_, rust) = self.logical_types.iter().rfind(|(logical, _)| *logical == name)?;
+        self.matched.borrow_mut().insert(name.to_owned());
+        Some(rust)
     }
 
     /// The existing Rust type for `name`, by the longest name or namespace that has one.
@@ -90,7 +92,8 @@ impl<'c> Options<'c> {
     /// A warning for each pattern that has applied to nothing, which is most likely misspelt.
     pub(crate) fn unmatched(&self) -> Vec<String> {
         let Self { derives, type_attributes, field_attributes, extern_paths, config, .. } = self;
-        let with_code = [derives, type_attributes, field_attributes, extern_paths];
+        let with_code =
+            [derives, type_attributes, field_attributes, extern_paths, &self.logical_types];
         let bare = [&config.boxed, &config.btree_maps, &config.shared_bytes];
         let mut patterns: BTreeSet<_> = with_code.into_iter().flatten().map(|(p, _)| *p).collect();
         patterns.extend(bare.into_iter().flatten().map(String::as_str));

@@ -7,13 +7,14 @@ use quote::quote;
 use super::Emitter;
 use super::types::map_path;
 use crate::model::ident::ident;
-use crate::model::{Body, Field, Ty, Values};
+use crate::model::{Body, Field, Leaf, Ty, Values};
 
 impl Emitter<'_> {
     /// The default of the item's field number `index`, if it has one that its Rust type can hold.
     /// `""`, a common default for a uuid, is not one.
     pub(super) fn default(self, index: usize, field: &Field<'_>) -> Option<TokenStream> {
-        let default = field.avro.default.as_ref().filter(|value| self.holds(&field.ty, value))?;
+        let default =
+            field.avro.default.as_ref().filter(|value| self.model.holds(&field.ty, value))?;
         Some(self.expression(&field.ty, default).unwrap_or_else(|| {
             let (runtime, marker) = (&self.options.runtime, self.marker(&field.ty));
             let index = tokens::Literal::usize_unsuffixed(index);
@@ -26,28 +27,32 @@ impl Emitter<'_> {
 
     /// `value` as it would be written by hand. Any other is decoded from the schema at run time.
     fn expression(self, ty: &Ty, value: &Literal) -> Option<TokenStream> {
-        let call = |module, name, function: &str, argument: TokenStream| {
-            let (ty, function) = (self.prelude(module, name), ident(function));
-            quote!(#ty::#function(#argument))
-        };
         Some(match (ty, value) {
-            (Ty::Boxed(ty), _) => call("boxed", "Box", "new", self.expression(ty, value)?),
-            (Ty::Leaf(leaf), _) => match (leaf.values, &leaf.rust, primitive(value)?) {
-                (Values::Plain, _, value) => value,
-                (Values::Wrapped, newtype, value) => quote!(#newtype(#value)),
-                _ => return None,
-            },
-            (Ty::String, Literal::String(text)) => call("string", "String", "from", quote!(#text)),
-            (Ty::Bytes { is_shared: false }, Literal::Bytes(bytes)) => {
-                let bytes = tokens::Literal::byte_string(bytes);
-                quote!(#bytes.to_vec())
+            (Ty::Boxed(ty), _) => {
+                let (boxed, value) = (self.prelude("boxed", "Box"), self.expression(ty, value)?);
+                quote!(#boxed::new(#value))
             }
-            (Ty::Array(_), Literal::Array(items)) if items.is_empty() => {
-                call("vec", "Vec", "new", quote!())
+            (Ty::Leaf(leaf), _) => leaf_expression(leaf, value)?,
+            (Ty::String, Literal::String(text)) => self.string(text),
+            (Ty::Bytes { is_shared }, Literal::Bytes(bytes)) => {
+                let (runtime, literal) =
+                    (&self.options.runtime, tokens::Literal::byte_string(bytes));
+                match is_shared {
+                    true => quote!(#runtime::Bytes::from_static(#literal)),
+                    false if bytes.is_empty() => collection(&self.prelude("vec", "Vec"), &[]),
+                    false => quote!(#literal.to_vec()),
+                }
             }
-            (Ty::Map { is_ordered, .. }, Literal::Map(entries)) if entries.is_empty() => {
-                let map = map_path(*is_ordered);
-                quote!(#map::new())
+            (Ty::Array(ty), Literal::Array(items)) => {
+                let items = items.iter().map(|item| self.expression(ty, item));
+                collection(&self.prelude("vec", "Vec"), &items.collect::<Option<Vec<_>>>()?)
+            }
+            (Ty::Map { values, is_ordered }, Literal::Map(entries)) => {
+                let entries = entries.iter().map(|(key, value)| {
+                    let (key, value) = (self.string(key), self.expression(values, value)?);
+                    Some(quote!((#key, #value)))
+                });
+                collection(&map_path(*is_ordered), &entries.collect::<Option<Vec<_>>>()?)
             }
             (Ty::Optional { null, .. }, Literal::Branch(branch, _)) if branch == null => {
                 self.prelude("option::Option", "None")
@@ -63,103 +68,74 @@ impl Emitter<'_> {
     }
 
     fn item_expression(self, item: usize, value: &Literal) -> Option<TokenStream> {
-        let (variant, content) = match (&self.model.items[item].body, value) {
-            (Body::Enum(variants), Literal::Symbol(symbol)) => (&variants[*symbol], None),
+        let path = self.item_path(item);
+        Some(match (&self.model.items[item].body, value) {
+            (Body::Record(fields), Literal::Record(values)) => {
+                let names = fields.iter().map(|field| ident(&field.name));
+                let values = fields.iter().zip(values).map(|(f, v)| self.expression(&f.ty, v));
+                let values = values.collect::<Option<Vec<_>>>()?;
+                quote!(#path { #(#names: #values),* })
+            }
+            (Body::Enum(variants), Literal::Symbol(symbol)) => {
+                let variant = ident(&variants[*symbol]);
+                quote!(#path::#variant)
+            }
+            (Body::Newtype(ty), _) => {
+                let value = self.expression(ty, value)?;
+                quote!(#path(#value))
+            }
             (Body::Union(variants), Literal::Branch(branch, value)) => {
+                let variant = ident(&variants[*branch].name);
                 match &variants[*branch].ty {
-                    Some(ty) => (&variants[*branch].name, Some(self.expression(ty, value)?)),
-                    None => (&variants[*branch].name, None),
+                    Some(ty) => self.expression(ty, value).map(|v| quote!(#path::#variant(#v)))?,
+                    None => quote!(#path::#variant),
                 }
             }
             _ => return None,
-        };
-        let (path, variant, content) = (self.item_path(item), ident(variant), content.iter());
-        Some(quote!(#path::#variant #((#content))*))
+        })
     }
 
-    fn holds(self, ty: &Ty, value: &Literal) -> bool {
-        match (ty, value) {
-            (Ty::Leaf(leaf), _) => match leaf.values {
-                Values::Valid(logical) => is_valid(logical, value),
-                Values::Calendar(logical) => is_in_calendar(logical, value),
-                _ => true,
-            },
-            (Ty::Boxed(ty), _) => self.holds(ty, value),
-            (Ty::Array(ty), Literal::Array(items)) => items.iter().all(|item| self.holds(ty, item)),
-            (Ty::Map { values, .. }, Literal::Map(entries)) => {
-                entries.iter().all(|(_, value)| self.holds(values, value))
-            }
-            (Ty::Optional { value: ty, null }, Literal::Branch(branch, value)) => {
-                branch == null || self.holds(ty, value)
-            }
-            (Ty::Item(item), _) => match (&self.model.items[*item].body, value) {
-                (Body::Record(fields), Literal::Record(values)) => {
-                    fields.iter().zip(values).all(|(field, value)| self.holds(&field.ty, value))
-                }
-                (Body::Union(variants), Literal::Branch(branch, value)) => {
-                    variants[*branch].ty.as_ref().is_none_or(|ty| self.holds(ty, value))
-                }
-                _ => true,
-            },
-            _ => true,
+    fn string(self, text: &str) -> TokenStream {
+        let string = self.prelude("string", "String");
+        if text.is_empty() { quote!(#string::new()) } else { quote!(#string::from(#text)) }
+    }
+}
+
+fn collection(path: &TokenStream, items: &[TokenStream]) -> TokenStream {
+    if items.is_empty() { quote!(#path::new()) } else { quote!(#path::from([#(#items),*])) }
+}
+
+fn leaf_expression(Leaf { rust, values, .. }: &Leaf, value: &Literal) -> Option<TokenStream> {
+    match (values, value) {
+        (Values::Plain, _) => primitive(value),
+        (Values::Wrapped, _) => primitive(value).map(|value| quote!(#rust(#value))),
+        (Values::Valid(Logical::Uuid), Literal::String(text)) => {
+            let number: TokenStream = format!("0x{}", text.replace('-', "_")).parse().ok()?;
+            Some(quote!(#rust::from_u128(#number)))
         }
+        (Values::Valid(Logical::Uuid), Literal::Fixed(_)) => {
+            primitive(value).map(|bytes| quote!(#rust::from_bytes(#bytes)))
+        }
+        _ => None,
     }
 }
 
 fn primitive(value: &Literal) -> Option<TokenStream> {
-    let number = match *value {
-        Literal::Null => return Some(quote!(())),
-        Literal::Boolean(value) => return Some(quote!(#value)),
-        Literal::Int(value) => tokens::Literal::i32_unsuffixed(value),
-        Literal::Long(value) => tokens::Literal::i64_unsuffixed(value),
-        Literal::Float(value) if value.is_finite() => tokens::Literal::f32_unsuffixed(value),
-        Literal::Double(value) if value.is_finite() => tokens::Literal::f64_unsuffixed(value),
+    let float = |ty, text: String| match &*text {
+        "NaN" => format!("{ty}::NAN"),
+        "inf" => format!("{ty}::INFINITY"),
+        "-inf" => format!("{ty}::NEG_INFINITY"),
+        _ => text,
+    };
+    let text = match value {
+        Literal::Null => "()".to_owned(),
+        Literal::Boolean(value) => value.to_string(),
+        Literal::Int(value) => value.to_string(),
+        Literal::Long(value) => value.to_string(),
+        Literal::Float(value) => float("f32", format!("{value:?}")),
+        Literal::Double(value) => float("f64", format!("{value:?}")),
+        Literal::Fixed(bytes) => format!("*{}", tokens::Literal::byte_string(bytes)),
         _ => return None,
     };
-    Some(quote!(#number))
-}
-
-/// Errs on the side of no: the field is then a parameter of `new`.
-fn is_valid(logical: Logical, value: &Literal) -> bool {
-    match (logical, value) {
-        (Logical::Uuid, Literal::String(text)) => {
-            text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
-                && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
-        }
-        (Logical::Decimal { precision, .. }, Literal::Bytes(bytes) | Literal::Fixed(bytes)) => {
-            let Some(&first) = bytes.first() else { return false };
-            let unscaled = bytes[1..].iter().try_fold(i128::from(first as i8), |high, &byte| {
-                high.checked_mul(256)?.checked_add(byte.into())
-            });
-            unscaled.is_some_and(|n| n.unsigned_abs().checked_ilog10().unwrap_or(0) < precision)
-        }
-        // The unscaled value's length, that value, and a scale of one byte.
-        (Logical::BigDecimal, Literal::Bytes(bytes)) => {
-            matches!(**bytes, [len @ 2..0x80, ref rest @ .., 0..0x80] if usize::from(len) == 2 * rest.len())
-        }
-        _ => true,
-    }
-}
-
-/// Whether `value` is a time of day, or within the years that every date library has.
-fn is_in_calendar(logical: Logical, value: &Literal) -> bool {
-    const DAYS: i64 = 2_932_895; // From 1970 to the end of 9999.
-    const DAY_MILLIS: i64 = 86_400_000;
-    let range = match logical {
-        Logical::Date => -DAYS..DAYS,
-        Logical::TimeMillis => 0..DAY_MILLIS,
-        Logical::TimeMicros => 0..DAY_MILLIS * 1000,
-        Logical::TimestampMillis | Logical::LocalTimestampMillis => {
-            -DAYS * DAY_MILLIS..DAYS * DAY_MILLIS
-        }
-        Logical::TimestampMicros | Logical::LocalTimestampMicros => {
-            -DAYS * DAY_MILLIS * 1000..DAYS * DAY_MILLIS * 1000
-        }
-        _ => return true,
-    };
-    match *value {
-        Literal::Int(value) => range.contains(&value.into()),
-        Literal::Long(value) => range.contains(&value),
-        _ => true,
-    }
+    text.parse().ok()
 }

@@ -65,7 +65,7 @@ impl Emitter<'_> {
             }
             None => avro.references(&mut |id| used.push(id)),
         }
-        used.sort();
+        used.sort_by_key(|&id| &table[id].name);
         used.dedup();
         let uses = used.into_iter().map(|id| {
             let (marker, namespace) =

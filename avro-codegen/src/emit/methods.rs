@@ -28,8 +28,9 @@ impl Emitter<'_> {
                 values.push(quote!(#name: #default));
                 continue;
             }
-            // A name with no case, such as 名前, may be that of a tuple struct too.
-            let is_taken = !field.name.is_ascii() && self.is_taken(&field.name);
+            // A name with no case, such as `_1` or 名前, may be that of a tuple struct too.
+            let is_taken =
+                !field.name.starts_with(char::is_lowercase) && self.is_taken(&field.name);
             let parameter =
                 if is_taken { ident(&format!("_{}", field.name)) } else { name.clone() };
             let ty = self.rust_type(&field.ty);

@@ -1,13 +1,13 @@
 //! From the model to tokens.
 
-pub mod codec;
+pub(crate) mod codec;
 mod defaults;
 mod definition;
 mod docs;
 mod impls;
-pub mod marker;
+pub(crate) mod marker;
 mod methods;
-pub mod record;
+pub(crate) mod record;
 pub(crate) mod tree;
 mod twin;
 mod types;

@@ -11,6 +11,14 @@ use crate::model::Model;
 use crate::model::ident::ident;
 use crate::options::Options;
 
+/// The names and shapes are the schema's, and a program may use few of its types. This is text
+/// because the formatter would give each lint a line.
+const ALLOWED_LINTS: &str = "\
+#[allow(dead_code, missing_docs, nonstandard_style, unconditional_recursion, unreachable_code)]
+#[allow(unreachable_pub, unused_qualifications, unused_variables)]
+#[allow(clippy::all, clippy::nursery, clippy::pedantic, rustdoc::all)]
+";
+
 /// A module's items and modules.
 #[derive(Default)]
 pub(crate) struct Tree {
@@ -29,8 +37,6 @@ impl Tree {
             let module = item.module.iter().fold(&mut root, enter);
             module.items.extend(Emitter { model, options, digests, item, is_twin: false }.emit());
         }
-        let allow = allowed_lints();
-        root.items.iter_mut().for_each(|item| *item = quote!(#allow #item));
         root
     }
 
@@ -39,7 +45,7 @@ impl Tree {
     }
 
     pub(crate) fn into_tokens(self) -> TokenStream {
-        self.tokens(&allowed_lints())
+        self.tokens(&ALLOWED_LINTS.parse().unwrap_or_default())
     }
 
     fn tokens(self, attributes: &TokenStream) -> TokenStream {
@@ -47,7 +53,7 @@ impl Tree {
             let (name, content) = (ident(&name), module.tokens(&quote!()));
             quote!(#attributes pub mod #name { #content })
         });
-        self.items.into_iter().chain(modules).collect()
+        self.items.into_iter().map(|item| quote!(#attributes #item)).chain(modules).collect()
     }
 
     /// Items are formatted one by one, since the formatter leaves no blank line between them.
@@ -63,6 +69,9 @@ impl Tree {
             if text.len() > start {
                 text.push('\n');
             }
+            if depth == 0 {
+                text.push_str(ALLOWED_LINTS);
+            }
             for line in prettyplease::unparse(&syn::parse2(tokens)?).lines() {
                 text.extend([&indent, line, "\n"]);
             }
@@ -72,23 +81,13 @@ impl Tree {
             append(text, item)?;
         }
         for (name, module) in self.modules {
-            let (name, attributes) = (ident(&name), (depth == 0).then(allowed_lints));
-            append(text, quote!(#attributes pub mod #name {}))?;
+            let name = ident(&name);
+            append(text, quote!(pub mod #name {}))?;
             text.truncate(text.len() - "}\n".len());
             text.push('\n');
             module.write(depth + 1, text)?;
             text.extend([&indent, "}\n"]);
         }
         Ok(())
-    }
-}
-
-/// The names and shapes are the schema's, and a program may use few of its types.
-fn allowed_lints() -> TokenStream {
-    quote! {
-        #[allow(
-            dead_code, missing_docs, nonstandard_style, unreachable_code, unreachable_pub,
-            unused_variables, clippy::all, clippy::pedantic, clippy::nursery, rustdoc::all
-        )]
     }
 }

@@ -64,14 +64,19 @@ impl Emitter<'_> {
     /// Converts `from`, which is a place or else a reference.
     fn convert(self, ty: &Ty, from: &TokenStream, is_reference: bool) -> TokenStream {
         if !ty.borrows(&|item| self.model.items[item].twin.is_some()) {
-            return quote!(#from.clone());
+            return match (ty.traits(&self.model.items).copy, is_reference) {
+                (true, true) => quote!(*#from),
+                (true, false) => from.clone(),
+                (false, _) => quote!(#from.clone()),
+            };
         }
         let reference = if is_reference { from.clone() } else { quote!(&#from) };
         let inner = ty.inner().map(|inner| self.convert(inner, &quote!(value), true));
         let runtime = &self.options.runtime;
         match ty {
             Ty::String if self.is_twin => quote!(#from.as_str()),
-            Ty::String => quote!(#from[..].to_owned()),
+            Ty::String if is_reference => quote!((*#from).to_owned()),
+            Ty::String => quote!(#from.to_owned()),
             Ty::Bytes { .. } if self.is_twin => quote!(&#from[..]),
             Ty::Bytes { is_shared: true } => quote!(#runtime::Bytes::copy_from_slice(#reference)),
             Ty::Bytes { is_shared: false } => quote!(#from.to_vec()),

@@ -40,7 +40,7 @@ fn legal(name: &str, fallback: &str) -> String {
     let name = if name.is_ascii() { name.to_owned() } else { without_lookalikes(name) };
     match name.chars().next() {
         None => fallback.to_owned(),
-        Some(first) if !first.is_alphabetic() => format!("_{name}"),
+        Some(first) if !unicode_ident::is_xid_start(first) => format!("_{name}"),
         _ if PATH_KEYWORDS.contains(&&*name) => format!("{name}_"),
         _ => name,
     }
@@ -113,6 +113,15 @@ mod tests {
         for (name, field, ty) in cases {
             assert_eq!(ident(&snake(name)).to_string(), field);
             assert_eq!(ident(&camel(name)).to_string(), ty);
+        }
+    }
+
+    #[test]
+    fn any_character_may_start_or_continue_a_name() {
+        for name in ('\0'..='\u{3400}').flat_map(|c| [format!("{c}"), format!("名{c}")]) {
+            for legal in [snake(&name), camel(&name)] {
+                assert!(syn::parse_str::<Ident>(&legal).is_ok(), "{name:?} gives {legal:?}");
+            }
         }
     }
 

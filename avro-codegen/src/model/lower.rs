@@ -34,18 +34,21 @@ impl<'t> Model<'t> {
         let (names, items, named) = Default::default();
         let mut lowering = Lowering { table, options, names, items, named };
         lowering.declare_named();
-        for item in 0..lowering.items.len() {
-            lowering.define_named(item);
-        }
+        // Unions and twins that collide are served in the order of their owners' names.
+        let mut order: Vec<_> = (0..lowering.items.len()).collect();
+        order.sort_by_key(|&item| &lowering.items[item].path);
+        order.iter().for_each(|&item| lowering.define_named(item));
         for (file, ty) in compilation.unnamed_roots() {
             lowering.define_root(&file.file_stem().unwrap_or_default().to_string_lossy(), ty);
         }
 
         let Lowering { mut names, mut items, named, .. } = lowering;
         boxing::break_cycles(&mut items);
-        for (item, borrows) in traits::infer(&mut items).into_iter().enumerate() {
-            let item = &mut items[item];
-            if borrows && options.config.borrowed {
+        let borrows = traits::infer(&mut items);
+        order.extend(order.len()..items.len());
+        for item in order {
+            if borrows[item] && options.config.borrowed {
+                let item = &mut items[item];
                 let name = format!("{}Ref", item.name.trim_end_matches('_'));
                 item.twin = Some(names.claim(&item.module, name));
             }

@@ -1,6 +1,7 @@
 //! The Rust model: which items a set of schemas becomes, what they are called and what they hold.
 
 mod boxing;
+mod holds;
 pub(crate) mod ident;
 mod leaf;
 mod lower;

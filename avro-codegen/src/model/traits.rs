@@ -42,7 +42,7 @@ pub(super) fn infer(items: &mut [Item<'_>]) -> Vec<bool> {
     let mut borrows = vec![false; items.len()];
     for cycle in graph::cycles(items.len(), edges) {
         let types: Vec<_> = cycle.iter().flat_map(|&item| items[item].body.types()).collect();
-        let traits = types.iter().fold(Traits::ALL, |all, ty| all.and(of(ty, items)));
+        let traits = types.iter().fold(Traits::ALL, |all, ty| all.and(ty.traits(items)));
         let any_borrows = types.iter().any(|ty| ty.borrows(&|item| borrows[item]));
         for item in cycle {
             (items[item].traits, borrows[item]) = (traits, any_borrows);
@@ -51,20 +51,20 @@ pub(super) fn infer(items: &mut [Item<'_>]) -> Vec<bool> {
     borrows
 }
 
-fn of(ty: &Ty, items: &[Item<'_>]) -> Traits {
-    match ty {
-        Ty::Leaf(leaf) => leaf.traits,
-        Ty::String | Ty::Bytes { .. } => Traits { copy: false, ..Traits::ALL },
-        Ty::Item(item) => items[*item].traits,
-        Ty::Optional { value, .. } => of(value, items),
-        Ty::Map { values, is_ordered: false } => Traits::EQ.and(of(values, items)),
-        Ty::Array(inner) | Ty::Boxed(inner) | Ty::Map { values: inner, .. } => {
-            Traits::HEAP.and(of(inner, items))
+impl Ty {
+    pub(crate) fn traits(&self, items: &[Item<'_>]) -> Traits {
+        match self {
+            Self::Leaf(leaf) => leaf.traits,
+            Self::String | Self::Bytes { .. } => Traits { copy: false, ..Traits::ALL },
+            Self::Item(item) => items[*item].traits,
+            Self::Optional { value, .. } => value.traits(items),
+            Self::Map { values, is_ordered: false } => Traits::EQ.and(values.traits(items)),
+            Self::Array(inner) | Self::Boxed(inner) | Self::Map { values: inner, .. } => {
+                Traits::HEAP.and(inner.traits(items))
+            }
         }
     }
-}
 
-impl Ty {
     /// Whether the type holds text or bytes. `item_borrows` answers for items.
     pub(crate) fn borrows(&self, item_borrows: &dyn Fn(usize) -> bool) -> bool {
         match self {
