@@ -1,0 +1,56 @@
+//! Generated code gives no warning.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use avro_codegen::Config;
+use serde_json::Value as Json;
+
+use super::scratch::Scratch;
+use super::{corpus, manifest};
+use crate::support::{path, text};
+
+const CLIPPY: &str = "clippy --no-deps -- -D warnings";
+
+#[test]
+#[ignore = "builds other crates"]
+fn awkward_schemas_are_clean_in_any_place_and_edition() {
+    let schemas = ["schemas/hostile", "schemas/lenient"].map(path);
+    let code = |borrowed, serde| {
+        let mut config = Config::new();
+        config.lenient(true).borrowed(borrowed).serde(serde).generate(&schemas).unwrap().code
+    };
+    let lints = "//! Types.\n#![warn(missing_docs, unreachable_pub, unused_qualifications)]\n\
+                 #![warn(rust_2018_idioms, clippy::pedantic, clippy::nursery)]";
+    let shadows = include_str!("../../../src/shadows.rs");
+    for (edition, borrowed) in [(2021, true), (2021, false), (2024, true), (2024, false)] {
+        let (at_root, hidden) = (code(borrowed, !borrowed), code(borrowed, false));
+        let lib = format!("{lints}\n{at_root}\nmod shadowed {{\n{shadows}\n{hidden}}}\n");
+        let scratch =
+            Scratch::new(&format!("awkward-{edition}-{borrowed}"), edition, "lib.rs", &lib);
+        scratch.cargo(CLIPPY);
+        scratch.cargo("doc --no-deps --document-private-items");
+    }
+}
+
+#[test]
+#[ignore = "needs AVRO_CORPUS"]
+fn every_set_and_standalone_schema_of_the_corpus_is_clean() {
+    let mut groups: BTreeMap<_, Vec<Json>> = BTreeMap::new();
+    for entry in manifest("schemas").into_iter().filter(|entry| entry["java_accepts"] == true) {
+        let key = if entry["standalone"] == true { "path" } else { "set" };
+        groups.entry(text(&entry[key]).to_owned()).or_default().push(entry);
+    }
+    let mut distinct = BTreeSet::new();
+    for (name, entries) in &groups {
+        let listed =
+            |key| entries.iter().flat_map(move |e| e[key].as_array()).flatten().map(corpus);
+        let mut config = Config::new();
+        listed("import_dirs").fold(config.borrowed(true), |config, dir| config.import_dir(dir));
+        let files = entries.iter().map(|entry| corpus(&entry["path"])).chain(listed("needs"));
+        distinct.insert(config.generate(files).unwrap_or_else(|e| panic!("{name}: {e}")).code);
+    }
+    println!("{} sets and files give {} distinct outputs", groups.len(), distinct.len());
+    let module = |(index, code)| format!("pub mod set_{index} {{\n{code}}}\n");
+    let lib: String = distinct.iter().enumerate().map(module).collect();
+    Scratch::new("corpus-schemas", 2024, "lib.rs", &lib).cargo(CLIPPY);
+}

@@ -1,0 +1,80 @@
+//! The generated text: what it depends on, and what it must not.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use avro_codegen::Config;
+use avro_idl::Compiler;
+
+use crate::support::path;
+
+fn generate(idl: &str) -> String {
+    let schemas = Compiler::new().compile_text("schema.avdl", idl).unwrap();
+    Config::new().borrowed(true).generate_from(&schemas).unwrap().code
+}
+
+#[test]
+fn the_order_of_files_makes_no_difference() {
+    let folder = path("schemas/hostile");
+    let code = |paths: &[_]| Config::new().borrowed(true).generate(paths).unwrap().code;
+    let mut files: Vec<_> = fs::read_dir(&folder).unwrap().map(|f| f.unwrap().path()).collect();
+    let expected = code(&[folder]);
+    for seed in 0..2 {
+        fastrand::Rng::with_seed(seed).shuffle(&mut files);
+        assert!(code(&files) == expected, "{files:?}");
+    }
+}
+
+#[test]
+fn the_order_of_definitions_makes_no_difference() {
+    let mut definitions = [
+        "record a_b { union { int, string } x; }",
+        "record AB { union { long, string } x; a_b y; }",
+        "record aB { union { long, bytes } x; }",
+        "record Ab { union { int, bytes } x; }",
+        "record Self { string x; }",
+        "record Self_ { string x; }",
+        "@namespace(\"ab\") record X { Self? x; }",
+    ];
+    let expected = generate(&definitions.concat());
+    for seed in 0..10 {
+        fastrand::Rng::with_seed(seed).shuffle(&mut definitions);
+        assert!(generate(&definitions.concat()) == expected, "{definitions:#?}");
+    }
+}
+
+#[test]
+fn adding_a_type_a_field_or_a_branch_renames_nothing() {
+    let old = "namespace shop; record Card { string id; }
+        record Order { int userId; union { int, Card } payment; }";
+    let additions = [
+        ("record Card", "record Payment { int id; } record OrderPayment {} record Card"),
+        ("record Card", "record Refund { union { int, Card } payment; } record Card"),
+        ("record Card", "record card { long id; } record ORDER {} record Card"),
+        ("record Card", "@namespace(\"bank\") record Card {} record Card"),
+        ("payment;", "payment; long user_id; union { long, string } Payment;"),
+        ("int userId;", "union { int, Card } deposit; int userId;"),
+        ("int, Card }", "int, Card, null, array<union { int, long }> }"),
+    ];
+    let names = |code: String| -> BTreeSet<String> {
+        let is_variant = |line: &str| ["Int(", "Card("].iter().any(|v| line.trim().starts_with(v));
+        let is_name =
+            |line: &&str| line.contains("pub ") && !line.contains("fn ") || is_variant(line);
+        code.lines().filter(is_name).map(String::from).collect()
+    };
+    let before = names(generate(old));
+    assert!(before.iter().any(|line| line.contains("Card(super::CardRef<'a>)")), "{before:#?}");
+    for (place, addition) in additions {
+        let after = names(generate(&old.replacen(place, addition, 1)));
+        assert!(before.is_subset(&after), "{addition}: {:?}", before.difference(&after));
+    }
+}
+
+#[test]
+fn no_character_in_the_code_changes_how_it_is_shown() {
+    let schemas = ["schemas/hostile/docs.avsc", "schemas/lenient"].map(path);
+    let code = Config::new().lenient(true).serde(true).generate(schemas).unwrap().code;
+    let is_hidden = |c: char| c.is_control() && c != '\n' || matches!(c, '\u{202e}' | '\u{2066}');
+    assert_eq!(code.find(is_hidden), None);
+    assert!(code.contains("/// Ends */ and starts /* a comment.\n"));
+}
