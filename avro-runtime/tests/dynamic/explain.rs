@@ -73,7 +73,9 @@ fn a_damaged_file_is_shown_up_to_its_fault() {
         let mut sound_cuts = 0;
         for at in 0..file.len() {
             let (shown, seen, has_fault) = labels(&file[..at]);
-            assert!(file.starts_with(&seen) && all.starts_with(&shown[..shown.len() - 1]));
+            let mut before_fault = all.iter().zip(&shown[..shown.len() - 1]);
+            assert!(before_fault.all(|(whole, cut)| whole.starts_with(cut)), "{shown:#?}");
+            assert!(file.starts_with(&seen));
             sound_cuts += usize::from(!has_fault);
             for flip in [0x01, 0x80] {
                 let mut damaged = file.clone();

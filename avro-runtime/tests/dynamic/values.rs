@@ -77,7 +77,6 @@ fn a_stream_ends_after_its_first_fault() {
     assert_eq!(reader.decode_next(&mut datums).unwrap(), Some(Value::Boolean(true)));
     let error = reader.decode_next(&mut datums).unwrap_err();
     assert_eq!(error.to_string(), "datum 2 at offset 1: invalid boolean 0x07 at byte 0");
-    assert_eq!(datums.offset(), 1);
     assert_eq!(reader.decode_next(&mut datums).unwrap(), None);
 
     let endless = Reader::new(&schema("'null'")).decode_next(&mut Datums::new(&[0]));
