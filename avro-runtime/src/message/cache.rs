@@ -19,8 +19,32 @@ const MAX_PINNED: usize = 64;
 const SLOTS: usize = 2 * MAX_PINNED;
 
 pub(super) struct Cache<V> {
-    pinned: [OnceLock<(SchemaId, Arc<V>)>; SLOTS],
+    pinned: [OnceLock<(Key, Arc<V>)>; SLOTS],
     others: Mutex<Others<V>>,
+}
+
+/// A [`SchemaId`] as plain words, which stay in registers and compare with no branch on the kind.
+#[derive(Clone, Copy, PartialEq)]
+struct Key {
+    kind: u8,
+    bits: u128,
+}
+
+impl Key {
+    #[inline(always)]
+    fn of(id: SchemaId) -> Self {
+        match id {
+            SchemaId::Id(id) => Self { kind: 0, bits: id.into() },
+            SchemaId::Fingerprint(print) => Self { kind: 1, bits: print.into() },
+            SchemaId::Guid(guid) => Self { kind: 2, bits: u128::from_le_bytes(guid.into_bytes()) },
+        }
+    }
+
+    /// The first slot to try. Ids count up, and the other two kinds are hashes already.
+    #[inline(always)]
+    fn home(self) -> usize {
+        self.bits as usize % SLOTS
+    }
 }
 
 /// The first caller fills it, and those who come meanwhile wait for the same outcome.
@@ -61,7 +85,6 @@ impl<V> Cache<V> {
     }
 
     /// The value for `id`. If there is none, one of the threads that ask for it calls `fetch`.
-    #[inline(always)]
     pub(super) fn get_or_fetch(
         &self,
         id: SchemaId,
@@ -73,26 +96,19 @@ impl<V> Cache<V> {
         }
     }
 
+    /// The value for `id`, if it is one of those that need no lock.
     #[inline(always)]
-    fn get_pinned(&self, id: SchemaId) -> Option<&Arc<V>> {
-        let mut taken = self.probe(id).map_while(OnceLock::get);
-        taken.find(|(key, _)| *key == id).map(|(_, value)| value)
+    pub(super) fn get_pinned(&self, id: SchemaId) -> Option<&Arc<V>> {
+        let key = Key::of(id);
+        let mut slot = key.home();
+        loop {
+            match self.pinned[slot % SLOTS].get()? {
+                (found, value) if *found == key => return Some(value),
+                _ => slot += 1,
+            }
+        }
     }
 
-    /// The slots that `id` may be in, in order.
-    #[inline(always)]
-    fn probe(&self, id: SchemaId) -> impl Iterator<Item = &OnceLock<(SchemaId, Arc<V>)>> {
-        // Ids count up, and the other two kinds are hashes already.
-        let home = match id {
-            SchemaId::Id(id) => id as usize,
-            SchemaId::Fingerprint(print) => print as usize,
-            SchemaId::Guid(guid) => guid.as_u128() as usize,
-        };
-        (0..SLOTS).map(move |step| &self.pinned[home.wrapping_add(step) % SLOTS])
-    }
-
-    #[cold]
-    #[inline(never)]
     fn get_other(&self, id: SchemaId, fetch: impl FnOnce() -> Result<V>) -> Result<Found<'_, V>> {
         let outcome = {
             let mut others = self.lock();
@@ -119,7 +135,9 @@ impl<V> Cache<V> {
         match fetched {
             Ok(value) if others.pins_left > 0 => {
                 others.pins_left -= 1;
-                self.probe(id).find(|slot| slot.set((id, Arc::clone(value))).is_ok());
+                let key = Key::of(id);
+                let mut slots = self.pinned.iter().cycle().skip(key.home());
+                slots.find(|slot| slot.set((key, Arc::clone(value))).is_ok());
             }
             Err(failure) if !failure.is_final() => {}
             _ => others.keep(id, fetched.clone()),

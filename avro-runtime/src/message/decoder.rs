@@ -4,9 +4,9 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use super::SchemaSource;
 use super::cache::DEFAULT_CAPACITY;
 use super::readers::Readers;
-use super::{Frame, SchemaSource};
 use crate::{Avro, Decode, ResolveOptions, Result};
 
 /// Reads messages of any framing straight into `T`, whichever schema wrote them.
@@ -51,8 +51,7 @@ impl<T: Avro> Decoder<T> {
     where
         T: Decode<'de>,
     {
-        let frame = Frame::split(message)?;
-        self.readers.get(frame.id())?.decode(frame)
+        self.readers.decode(message, None)
     }
 
     /// As [`decode`](Self::decode), over a value whose strings and vectors are reused.
@@ -61,12 +60,12 @@ impl<T: Avro> Decoder<T> {
     where
         T: Decode<'de>,
     {
-        let frame = Frame::split(message)?;
-        self.readers.get(frame.id())?.decode_into(value, frame)
+        self.readers.decode_into(value, message, None)
     }
 
     /// Reads the key or the value of a Kafka record, with its id in a header or in the payload. A
-    /// tombstone gives `None`. The arguments are those of [`Frame::from_kafka`].
+    /// tombstone gives `None`. The arguments are those of
+    /// [`Frame::from_kafka`](super::Frame::from_kafka).
     #[inline]
     pub fn decode_kafka<'de>(
         &self,
@@ -76,8 +75,8 @@ impl<T: Avro> Decoder<T> {
     where
         T: Decode<'de>,
     {
-        let Some(frame) = Frame::from_kafka(payload, id_header)? else { return Ok(None) };
-        self.readers.get(frame.id())?.decode(frame).map(Some)
+        let Some(payload) = payload else { return Ok(None) };
+        self.readers.decode(payload, id_header).map(Some)
     }
 
     /// As [`decode_kafka`](Self::decode_kafka), over a value whose strings and vectors are reused.
@@ -92,8 +91,8 @@ impl<T: Avro> Decoder<T> {
     where
         T: Decode<'de>,
     {
-        let Some(frame) = Frame::from_kafka(payload, id_header)? else { return Ok(None) };
-        self.readers.get(frame.id())?.decode_into(value, frame)?;
+        let Some(payload) = payload else { return Ok(None) };
+        self.readers.decode_into(value, payload, id_header)?;
         Ok(Some(value))
     }
 
@@ -104,8 +103,7 @@ impl<T: Avro> Decoder<T> {
     where
         T: Decode<'de>,
     {
-        let frame = Frame::split(message)?;
-        self.readers.get_async(frame.id()).await?.decode(frame)
+        self.readers.decode_async(message, None).await
     }
 
     /// As [`decode_kafka`](Self::decode_kafka), in the manner of
@@ -119,8 +117,8 @@ impl<T: Avro> Decoder<T> {
     where
         T: Decode<'de>,
     {
-        let Some(frame) = Frame::from_kafka(payload, id_header)? else { return Ok(None) };
-        self.readers.get_async(frame.id()).await?.decode(frame).map(Some)
+        let Some(payload) = payload else { return Ok(None) };
+        self.readers.decode_async(payload, id_header).await.map(Some)
     }
 }
 

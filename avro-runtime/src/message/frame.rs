@@ -94,7 +94,7 @@ impl<'a> Frame<'a> {
     /// If the message does not start with a whole schema id.
     #[inline]
     pub fn split(message: &'a [u8]) -> Result<Self> {
-        Self::try_split(message).ok_or_else(|| unframed("the message", message))
+        Self::parse(message, None)
     }
 
     /// Takes apart the key or the value of a Kafka record. `id_header` is the value of its last
@@ -106,13 +106,22 @@ impl<'a> Frame<'a> {
     /// If the header is not exactly one schema id, or else as [`split`](Self::split).
     #[inline]
     pub fn from_kafka(payload: Option<&'a [u8]>, id_header: Option<&[u8]>) -> Result<Option<Self>> {
-        let Some(body) = payload else { return Ok(None) };
-        let Some(header) = id_header else { return Self::split(body).map(Some) };
-        match Frame::try_split(header) {
-            Some(Frame { id, body: [] }) => Ok(Some(Self { id, body })),
-            Some(frame) => Err(overlong_header(frame)),
-            None => Err(unframed("the schema id header", header)),
-        }
+        payload.map(|payload| Self::parse(payload, id_header)).transpose()
+    }
+
+    #[inline]
+    pub(super) fn parse(payload: &'a [u8], id_header: Option<&[u8]>) -> Result<Self> {
+        Self::try_parse(payload, id_header).ok_or_else(|| match id_header {
+            Some(header) => bad_header(header),
+            None => unframed("the message", payload),
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn try_parse(payload: &'a [u8], id_header: Option<&[u8]>) -> Option<Self> {
+        let Some(header) = id_header else { return Self::try_split(payload) };
+        let Frame { id, body } = Frame::try_split(header)?;
+        body.is_empty().then_some(Self { id, body: payload })
     }
 
     #[inline(always)]
@@ -171,7 +180,10 @@ impl<'a> Frame<'a> {
 }
 
 #[cold]
-fn overlong_header(Frame { id, body }: Frame<'_>) -> Error {
+fn bad_header(header: &[u8]) -> Error {
+    let Some(Frame { id, body }) = Frame::try_split(header) else {
+        return unframed("the schema id header", header);
+    };
     let why = format!("the schema id header has {} bytes left over after {id}", body.len());
     Error::new(ErrorKind::Malformed, why)
 }

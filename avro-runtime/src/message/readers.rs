@@ -19,7 +19,8 @@ pub(super) struct Readers {
 }
 
 /// Reads the messages of one id.
-pub(super) struct Reader {
+struct Reader {
+    id: SchemaId,
     resolution: Resolution,
     is_raw: bool,
 }
@@ -38,34 +39,106 @@ impl Readers {
         })
     }
 
-    /// The reader for `id`. If the id is new, this blocks while the source is asked.
+    /// Reads a message. `T` must have the marker that this was made for.
     #[inline(always)]
-    pub(super) fn get(&self, id: SchemaId) -> Result<Found<'_, Reader>> {
-        self.cache.get_or_fetch(id, || self.fetch(id))
+    pub(super) fn decode<'de, T: Decode<'de>>(
+        &self,
+        payload: &'de [u8],
+        header: Option<&[u8]>,
+    ) -> Result<T> {
+        match self.quick(payload, header) {
+            Some((reader, datum)) => reader.decode(Input::Slice(datum)),
+            None => self.decode_slowly(payload, header),
+        }
     }
 
-    /// As [`Self::get`], but a new id is fetched on one of tokio's blocking threads.
+    /// As [`Self::decode`], over an existing value.
+    #[inline(always)]
+    pub(super) fn decode_into<'de, T: Decode<'de>>(
+        &self,
+        value: &mut T,
+        payload: &'de [u8],
+        header: Option<&[u8]>,
+    ) -> Result<()> {
+        match self.quick(payload, header) {
+            Some((reader, datum)) => reader.decode_into(value, Input::Slice(datum)),
+            None => self.decode_into_slowly(value, payload, header),
+        }
+    }
+
+    /// The usual case: a pinned id, and an ordinary datum. Any other starts afresh, out of line, so
+    /// that this one keeps nothing for it.
+    #[inline(always)]
+    fn quick<'de>(
+        &self,
+        payload: &'de [u8],
+        header: Option<&[u8]>,
+    ) -> Option<(&Reader, &'de [u8])> {
+        let frame = Frame::try_parse(payload, header)?;
+        let reader = self.cache.get_pinned(frame.id())?;
+        (!reader.is_raw).then_some((reader, frame.body()))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn decode_slowly<'de, T: Decode<'de>>(
+        &self,
+        payload: &'de [u8],
+        header: Option<&[u8]>,
+    ) -> Result<T> {
+        let frame = Frame::parse(payload, header)?;
+        let reader = self.get(frame.id())?;
+        reader.decode(reader.input(frame))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn decode_into_slowly<'de, T: Decode<'de>>(
+        &self,
+        value: &mut T,
+        payload: &'de [u8],
+        header: Option<&[u8]>,
+    ) -> Result<()> {
+        let frame = Frame::parse(payload, header)?;
+        let reader = self.get(frame.id())?;
+        reader.decode_into(value, reader.input(frame))
+    }
+
+    /// As [`Self::decode`], but a new id is fetched on one of tokio's blocking threads.
     #[cfg(feature = "tokio")]
     #[inline]
-    pub(super) async fn get_async(
+    pub(super) async fn decode_async<'de, T: Decode<'de>>(
         self: &std::sync::Arc<Self>,
-        id: SchemaId,
-    ) -> Result<Found<'_, Reader>> {
-        if let Some(found) = self.cache.get(id) {
-            return found;
+        payload: &'de [u8],
+        header: Option<&[u8]>,
+    ) -> Result<T> {
+        if let Some((reader, datum)) = self.quick(payload, header) {
+            return reader.decode(Input::Slice(datum));
         }
-        let readers = std::sync::Arc::clone(self);
-        super::blocking::run(move || readers.get(id).map(Found::into_shared))
-            .await
-            .map(Found::Shared)
+        let frame = Frame::parse(payload, header)?;
+        let reader = match self.cache.get(frame.id()) {
+            Some(known) => known?,
+            None => {
+                let (readers, id) = (std::sync::Arc::clone(self), frame.id());
+                let fetch = move || readers.get(id).map(Found::into_shared);
+                Found::Shared(super::blocking::run(fetch).await?)
+            }
+        };
+        reader.decode(reader.input(frame))
+    }
+
+    /// The reader for `id`. If the id is new, this blocks while the source is asked.
+    fn get(&self, id: SchemaId) -> Result<Found<'_, Reader>> {
+        self.cache.get_or_fetch(id, || self.fetch(id))
     }
 
     fn fetch(&self, id: SchemaId) -> Result<Reader> {
         let writer = self.source.schema(id)?.or_else(|| self.own_schema(id)).ok_or_else(|| {
             Error::new(ErrorKind::UnknownSchema, format!("no schema is known by {id}"))
         })?;
-        let resolution = (self.resolve)(&writer, self.options).map_err(|error| blame(error, id))?;
-        Ok(Reader { resolution, is_raw: id.is_raw(&writer) })
+        let resolution =
+            (self.resolve)(&writer, self.options).map_err(|error| blame(error, &id))?;
+        Ok(Reader { id, resolution, is_raw: id.is_raw(&writer) })
     }
 
     /// A fingerprint of the reader's own schema, or of one of its branches, needs no source.
@@ -77,43 +150,26 @@ impl Readers {
 }
 
 impl Reader {
-    /// `T` must have the marker that the [`Readers`] were made for.
-    #[inline(always)]
-    pub(super) fn decode<'de, T: Decode<'de>>(&self, frame: Frame<'de>) -> Result<T> {
+    #[inline]
+    fn input<'de>(&self, frame: Frame<'de>) -> Input<'de, 'de> {
         match self.is_raw {
-            false => self.resolution.decode(Input::Slice(frame.body())),
-            true => self.decode_raw(frame.body()),
+            true => Input::Pieces(Pieces::Raw(frame.body())),
+            false => Input::Slice(frame.body()),
         }
-        .map_err(|error| blame(error, frame.id()))
     }
 
-    /// As [`Self::decode`], over an existing value.
     #[inline(always)]
-    pub(super) fn decode_into<'de, T: Decode<'de>>(
-        &self,
-        value: &mut T,
-        frame: Frame<'de>,
-    ) -> Result<()> {
-        match self.is_raw {
-            false => self.resolution.decode_into(value, Input::Slice(frame.body())),
-            true => self.decode_raw_into(value, frame.body()),
-        }
-        .map_err(|error| blame(error, frame.id()))
+    fn decode<'de, T: Decode<'de>>(&self, input: Input<'de, '_>) -> Result<T> {
+        self.resolution.decode(input).map_err(|error| blame(error, &self.id))
     }
 
-    // These two are apart so that the decoder of a slice is compiled knowing that it has one.
-    #[inline(never)]
-    fn decode_raw<'de, T: Decode<'de>>(&self, body: &'de [u8]) -> Result<T> {
-        self.resolution.decode(Input::Pieces(Pieces::Raw(body)))
-    }
-
-    #[inline(never)]
-    fn decode_raw_into<'de, T: Decode<'de>>(&self, value: &mut T, body: &'de [u8]) -> Result<()> {
-        self.resolution.decode_into(value, Input::Pieces(Pieces::Raw(body)))
+    #[inline(always)]
+    fn decode_into<'de, T: Decode<'de>>(&self, value: &mut T, input: Input<'de, '_>) -> Result<()> {
+        self.resolution.decode_into(value, input).map_err(|error| blame(error, &self.id))
     }
 }
 
 #[cold]
-fn blame(error: Error, id: SchemaId) -> Error {
+fn blame(error: Error, id: &SchemaId) -> Error {
     error.context(format_args!("written with schema {id}"))
 }
