@@ -67,8 +67,7 @@ impl Header {
             return Err(Error::new(ErrorKind::Malformed, "it has no `avro.schema`"));
         };
         // As in Java, a doc in another encoding doesn't lock anyone out of the data.
-        let schema = Schema::parse_lenient(&String::from_utf8_lossy(text), limits)
-            .map_err(|why| Error::new(ErrorKind::Schema, why))?;
+        let schema = Schema::parse_lenient(&String::from_utf8_lossy(text), limits)?;
         Ok(Self(Arc::new(Contents { metadata, sync, schema })))
     }
 

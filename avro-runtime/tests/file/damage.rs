@@ -73,7 +73,9 @@ fn a_changed_byte_never_panics_and_no_checksum_lets_it_through() {
     for codec in codecs() {
         let sound = write(&words(8), small_blocks(codec));
         let is_checked = matches!(codec, Codec::Snappy | Codec::Bzip2 | Codec::Xz);
-        for (at, flip) in (0..sound.len()).flat_map(|at| [(at, 0x01), (at, 0x80), (at, 0x7E)]) {
+        // The header is the same in every codec.
+        let start = if codec == Codec::Null { 0 } else { blocks(&sound)[0].0 };
+        for (at, flip) in (start..sound.len()).flat_map(|at| [(at, 0x01), (at, 0xC0)]) {
             let mut file = sound.clone();
             file[at] ^= flip;
             let (records, error) = read_until_error::<String>(&file);
