@@ -64,6 +64,7 @@ pub struct Describer {
     /// A user's logical type, for the next primitive or fixed.
     pub(super) logical_type: Option<String>,
     pub(super) defaults: derived::Defaults,
+    is_lenient: bool,
     /// The first thing that went wrong.
     failure: Option<Error>,
 }
@@ -98,7 +99,8 @@ impl Describer {
         let mut limits = Limits::DEFAULT;
         (limits.nesting, limits.schema_size) = (usize::MAX / 16, usize::MAX / 16);
         let texts: Vec<_> = self.definitions.iter().map(|definition| &*definition.json).collect();
-        Schema::link(root, &texts, &limits).map_err(|error| self.clash().unwrap_or(error.into()))
+        let link = if self.is_lenient { Schema::parse_with_references } else { Schema::link };
+        link(root, &texts, &limits).map_err(|error| self.clash().unwrap_or(error.into()))
     }
 
     /// Two Rust types that define one name differently, if that is why linking failed.
@@ -130,6 +132,11 @@ impl Describer {
             self.definitions.push(Definition { name, json, rust_type: type_name::<M>() });
         }
         reference
+    }
+
+    /// For a type from a schema that was compiled with `lenient`, and must be linked so too.
+    pub fn lenient(&mut self) {
+        self.is_lenient = true;
     }
 
     /// A named type from a schema file. `describe_used` describes those that `json` refers to.
