@@ -68,7 +68,7 @@ def broker(folder: Path) -> Iterator[str]:
     }
     config = folder / "server.properties"
     config.write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
-    java = [*JAVA, "-cp", f"{CACHE}/jvm/broker/*"]
+    java = [*JAVA, "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-cp", f"{CACHE}/jvm/broker/*"]
     storage = ["kafka.tools.StorageTool", "format", "-t", "avrocInteropClusterIdA", "-c"]
     subprocess.run([*java, *storage, str(config)], check=True, cwd=folder)
     with serving([*java, "kafka.Kafka", str(config)], port, folder / "broker.log"):

@@ -55,13 +55,18 @@ fn an_outage_at_a_reference_is_still_an_outage() {
 }
 
 #[test]
-fn an_endless_chain_ends_at_a_count_or_a_size() {
-    let endless = || Server::start(|_, n| ok(&record(&format!("R{n}"), &[&format!("R{}", n + 1)])));
-    let server = endless();
+fn an_endless_web_ends_at_a_count_or_a_size() {
+    let endless = |width: usize| {
+        Server::start(move |_, n| {
+            let uses: Vec<_> = (0..width).map(|index| format!("R{n}_{index}")).collect();
+            ok(&record("R", &uses.iter().map(String::as_str).collect::<Vec<_>>()))
+        })
+    };
+    let server = endless(100);
     assert_error(consume(&client(&server)), ErrorKind::Schema, "more than 1000 others");
-    assert_eq!(server.lines().len(), 1001);
+    assert_eq!(server.lines().len(), 11);
 
-    let (server, mut limits) = (endless(), Limits::default());
+    let (server, mut limits) = (endless(1), Limits::default());
     limits.schema_size = 1000;
     let registry = builder(&server.url).limits(limits).build().unwrap();
     assert_error(consume(&registry), ErrorKind::Limit, "with its references");
