@@ -110,7 +110,8 @@ fn leaf_expression(Leaf { rust, values, .. }: &Leaf, value: &Literal) -> Option<
         (Values::Plain, _) => primitive(value),
         (Values::Wrapped, _) => primitive(value).map(|value| quote!(#rust(#value))),
         (Values::Valid(Logical::Uuid), Literal::String(text)) => {
-            let number: TokenStream = format!("0x{}", text.replace('-', "_")).parse().ok()?;
+            let number: TokenStream =
+                format!("0x{}", text.to_lowercase().replace('-', "_")).parse().ok()?;
             Some(quote!(#rust::from_u128(#number)))
         }
         (Values::Valid(Logical::Uuid), Literal::Fixed(_)) => {

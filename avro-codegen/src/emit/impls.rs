@@ -75,7 +75,8 @@ impl Emitter<'_> {
         let uses = quote!(#(#uses)*);
 
         let mut marker = Marker::declared(table, avro, self.digests, &self.item.name);
-        marker.describe = match avro.kind {
+        let lenient = self.model.is_doubtful.then(|| quote!(describer.lenient();));
+        let describe = match avro.kind {
             Kind::Named(id) => {
                 let (name, json) =
                     (table[id].name.full(), json_literal(&table.definition_json(id)));
@@ -86,6 +87,7 @@ impl Emitter<'_> {
                 quote!(#uses #description)
             }
         };
+        marker.describe = quote!(#lenient #describe);
         marker
     }
 }

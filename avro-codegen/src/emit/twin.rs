@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::Emitter;
 use crate::model::ident::ident;
-use crate::model::{Body, Ty};
+use crate::model::{Body, Item, Ty};
 
 impl Emitter<'_> {
     pub(super) fn conversions(self) -> Vec<TokenStream> {
@@ -72,6 +72,10 @@ impl Emitter<'_> {
         }
         let reference = if is_reference { from.clone() } else { quote!(&#from) };
         let inner = ty.inner().map(|inner| self.convert(inner, &quote!(value), true));
+        let each = match ty.inner() {
+            Some(Ty::Item(item)) => self.item_conversion(*item),
+            _ => quote!(|value| #inner),
+        };
         let runtime = &self.options.runtime;
         match ty {
             Ty::String if self.is_twin => quote!(#from.as_str()),
@@ -80,21 +84,29 @@ impl Emitter<'_> {
             Ty::Bytes { .. } if self.is_twin => quote!(&#from[..]),
             Ty::Bytes { is_shared: true } => quote!(#runtime::Bytes::copy_from_slice(#reference)),
             Ty::Bytes { is_shared: false } => quote!(#from.to_vec()),
-            Ty::Array(_) => quote!(#from.iter().map(|value| #inner).collect()),
+            Ty::Array(_) => quote!(#from.iter().map(#each).collect()),
             Ty::Map { .. } => {
                 let key = self.convert(&Ty::String, &quote!(key), true);
                 quote!(#from.iter().map(|(key, value)| (#key, #inner)).collect())
             }
-            Ty::Optional { .. } => quote!(#from.as_ref().map(|value| #inner)),
+            Ty::Optional { .. } => quote!(#from.as_ref().map(#each)),
             Ty::Boxed(ty) => {
                 let (boxed, value) =
                     (self.prelude("boxed", "Box"), self.convert(ty, &quote!(#from.as_ref()), true));
                 quote!(#boxed::new(#value))
             }
-            Ty::Item(_) | Ty::Leaf(_) => {
-                let conversion = self.prelude("convert", "From");
-                quote!(#conversion::from(#reference))
+            Ty::Item(item) => {
+                let conversion = self.item_conversion(*item);
+                quote!(#conversion(#reference))
             }
+            Ty::Leaf(_) => quote!(#from.clone()),
         }
+    }
+
+    /// The function that makes this form of `item` from a reference to the other.
+    fn item_conversion(self, item: usize) -> TokenStream {
+        let Item { name, twin, .. } = &self.model.items[item];
+        let path = self.path_to(item, twin.as_ref().filter(|_| self.is_twin).unwrap_or(name));
+        quote!(#path::from)
     }
 }

@@ -55,7 +55,7 @@ impl Emitter<'_> {
     }
 
     /// A relative path, so that the code may be included in any module.
-    fn path_to(self, item: usize, name: &str) -> TokenStream {
+    pub(super) fn path_to(self, item: usize, name: &str) -> TokenStream {
         let (from, to) = (&self.item.module, &self.model.items[item].module);
         let shared = from.iter().zip(to).take_while(|(from, to)| from == to).count();
         let up = from[shared..].iter().map(|_| quote!(super));

@@ -53,7 +53,8 @@ impl<'t> Model<'t> {
                 item.twin = Some(names.claim(&item.module, name));
             }
         }
-        Self { table, items, named, modules: names.modules }
+        let is_doubtful = !compilation.warnings().is_empty();
+        Self { table, items, named, modules: names.modules, is_doubtful }
     }
 }
 

@@ -22,6 +22,8 @@ pub(crate) struct Model<'t> {
     pub(crate) named: Vec<Ty>,
     /// By their paths.
     pub(crate) modules: BTreeMap<Vec<String>, Module>,
+    /// Whether the schemas gave warnings, and so may be valid only for a lenient reader.
+    pub(crate) is_doubtful: bool,
 }
 
 /// A struct or an enum.

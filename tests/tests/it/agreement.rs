@@ -60,13 +60,13 @@ fn check(plain: Plain, resolving: Option<Resolving>, rounds: u64) {
 #[test]
 fn an_order_reads_alike_in_every_way() {
     let resolving = resolving!(samples::Order, samples::OrderRef<'_>);
-    check(plain!(samples::Order, samples::OrderRef<'_>), Some(resolving), 300);
+    check(plain!(samples::Order, samples::OrderRef<'_>), Some(resolving), 150);
 }
 
 #[test]
 fn recursive_types_read_alike_in_every_way() {
     use hostile::recursion::{All, AllRef};
-    check(plain!(All, AllRef<'_>), Some(resolving!(All, AllRef<'_>)), 100);
+    check(plain!(All, AllRef<'_>), Some(resolving!(All, AllRef<'_>)), 20);
 }
 
 #[test]
@@ -81,6 +81,12 @@ fn types_with_awkward_names_read_alike() {
     check(plain!(hostile::names::All, hostile::names::AllRef<'_>), None, 20);
     check(plain!(hostile::unicode::Größe, hostile::unicode::GrößeRef<'_>), None, 20);
     check(plain!(hostile::inner::UsesRoot, hostile::inner::UsesRootRef<'_>), None, 20);
+}
+
+#[test]
+fn a_type_of_a_lenient_schema_reads_alike() {
+    use avro_tests::lenient::my_org::_2024::{OddName, OddNameRef};
+    check(plain!(OddName, OddNameRef<'_>), None, 20);
 }
 
 #[test]

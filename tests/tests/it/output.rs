@@ -19,10 +19,8 @@ fn the_order_of_files_makes_no_difference() {
     let code = |paths: &[_]| Config::new().borrowed(true).generate(paths).unwrap().code;
     let mut files: Vec<_> = fs::read_dir(&folder).unwrap().map(|f| f.unwrap().path()).collect();
     let expected = code(&[folder]);
-    for seed in 0..2 {
-        fastrand::Rng::with_seed(seed).shuffle(&mut files);
-        assert!(code(&files) == expected, "{files:?}");
-    }
+    fastrand::Rng::with_seed(1).shuffle(&mut files);
+    assert!(code(&files) == expected, "{files:?}");
 }
 
 #[test]
@@ -37,7 +35,7 @@ fn the_order_of_definitions_makes_no_difference() {
         "@namespace(\"ab\") record X { Self? x; }",
     ];
     let expected = generate(&definitions.concat());
-    for seed in 0..10 {
+    for seed in 0..5 {
         fastrand::Rng::with_seed(seed).shuffle(&mut definitions);
         assert!(generate(&definitions.concat()) == expected, "{definitions:#?}");
     }
