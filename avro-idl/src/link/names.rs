@@ -7,8 +7,8 @@ use crate::ir::{NamedId, Table};
 use crate::syntax::names::{LOGICAL_KEYWORDS, PRIMITIVES};
 use crate::syntax::{Reference, Uses, null_namespace_warning};
 
-/// How many pairs of names are compared, in all, to find what unknown names were meant to be.
-const COMPARISONS: usize = 50_000;
+/// How many pairs of bytes are compared, in all, to find what unknown names were meant to be.
+const COMPARISONS: usize = 30_000_000;
 
 pub(super) fn resolve(
     table: &Table,
@@ -17,7 +17,9 @@ pub(super) fn resolve(
     incomplete: &HashSet<usize>,
     report: &mut Report,
 ) -> Vec<Option<NamedId>> {
-    let mut comparisons = 0;
+    let names = table.named.iter().map(|named| named.name.full()).chain(PRIMITIVES);
+    let name_bytes: usize = names.map(str::len).sum();
+    let mut comparisons = 0_usize;
     let resolve_one = |reference: &Reference| {
         let Reference { name, span, .. } = reference;
         if let Some(&id) = ids.get(name.full()) {
@@ -41,7 +43,8 @@ pub(super) fn resolve(
         }
         if !uses.unreadable.contains(name.simple()) {
             let may_search = comparisons < COMPARISONS;
-            comparisons += table.named.len() + PRIMITIVES.len();
+            let cost = name_bytes.saturating_mul(name.simple().len().max(1));
+            comparisons = comparisons.saturating_add(cost);
             let advice = advice(reference).or_else(|| {
                 let near = may_search.then(|| near_name(table, reference))??;
                 Some(format!("did you mean {}?", quote(near)))

@@ -14,6 +14,10 @@ use crate::diagnostic::{Diagnostic, quote, suggest};
 const BRACKETS_PER_LEVEL: usize = 4;
 /// For a protocol around the types, and for properties inside the deepest of them.
 const SPARE_BRACKETS: usize = 16;
+/// JSON with no blanks and the shortest of fields has about this many bytes for each part.
+const SCHEMA_BYTES_PER_PART: usize = 8;
+/// So that a low `Limits::schema_size` refuses no text for its density alone.
+const MIN_PARTS: usize = 1 << 16;
 /// Each repair costs another parse of the text.
 const MAX_REPAIRS: usize = 10;
 
@@ -58,6 +62,13 @@ impl Reader<'_> {
         if let Some(at) = scan::too_deep(&source.text, brackets.saturating_add(SPARE_BRACKETS)) {
             let error = self.at(self.range(at..at + 1), "the schema is nested too deeply");
             self.report.error(error.limit("nesting", self.limits.nesting));
+            return None;
+        }
+        let parts = MIN_PARTS.max(self.limits.schema_size / SCHEMA_BYTES_PER_PART);
+        if let Some(at) = scan::too_dense(&source.text, parts) {
+            let message = format!("the schema has more than {parts} values, names and comments");
+            let error = self.at(self.range(at..at + 1), message);
+            self.report.error(error.limit("schema_size", self.limits.schema_size));
             return None;
         }
         let mut text = std::borrow::Cow::from(&source.text);

@@ -1,6 +1,6 @@
 //! A quick pass over a text that tells only strings and comments from the rest.
 //!
-//! It refuses deep nesting before the recursive parser meets it, and finds what the grammar skips.
+//! It refuses deep or dense text before the parser meets it, and finds what the grammar skips.
 
 use std::ops::Range;
 
@@ -70,6 +70,25 @@ pub(super) fn too_deep(text: &str, limit: usize) -> Option<usize> {
         }
     }
     None
+}
+
+/// Where `text` comes to have more than `limit` parts. Each stands for a few of the parser's tokens
+/// and a node or two, which take hundreds of times the memory of their text.
+pub(super) fn too_dense(text: &str, limit: usize) -> Option<usize> {
+    if text.len() <= limit / 2 {
+        return None;
+    }
+    let mut parts = 0;
+    lexemes(text).find_map(|(lexeme, range)| {
+        parts += match lexeme {
+            Lexeme::Byte(b',' | b'{' | b'[' | b'<' | b'(' | b'@') => 1,
+            Lexeme::Comment | Lexeme::DocComment => 1,
+            // A field has both a type and a name.
+            Lexeme::Byte(b';') => 2,
+            _ => 0,
+        };
+        (parts > limit).then_some(range.start)
+    })
 }
 
 /// Whether `text` starts as IDL does, with a keyword or an annotation.

@@ -116,6 +116,33 @@ fn text_that_stands_for_far_more_text_is_bounded() {
 }
 
 #[test]
+fn text_that_takes_far_more_memory_than_its_size_is_bounded() {
+    let dense = [
+        format!(r#"{{"type":"int","p":[{}1]}}"#, "1,".repeat(70_000)),
+        format!("record R {{{}}}", "//\n".repeat(70_000)),
+        format!("record R {{{}}}", repeat(35_000, |i| format!("int f{i};"))),
+    ];
+    let mut limits = Limits::DEFAULT;
+    for text in &dense {
+        limits.schema_size = 500_000;
+        let error = Schema::link(text, &[], &limits).unwrap_err().to_string();
+        assert!(
+            error.contains("more than 65536 values") && error.contains("`Limits::schema_size`")
+        );
+        limits.schema_size = 600_000;
+        Schema::link(text, &[], &limits).unwrap();
+    }
+}
+
+#[test]
+fn the_search_for_near_names_ends_sooner_if_they_are_long() {
+    let long = "n".repeat(190);
+    let error = compile(&repeat(200, |i| format!("record {long}{i}a {{ {long}{i}b f; }}")));
+    let searches = error.unwrap_err().to_string().matches("did you mean").count();
+    assert!((1..10).contains(&searches), "{searches}");
+}
+
+#[test]
 fn types_that_double_at_each_level_stay_small() {
     let text =
         repeat(100, |i| format!("record R{i} {{ R{0} a; R{0} b; }}", i + 1)) + "record R100 {}";
