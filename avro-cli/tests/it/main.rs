@@ -2,6 +2,8 @@
 
 mod compat;
 mod container;
+#[cfg(unix)]
+mod hostile;
 mod schemas;
 
 use std::io::{Seek, Write};

@@ -1,0 +1,63 @@
+//! Comparing what two ways of reading one datum gave.
+
+use avro_runtime::prelude::*;
+use avro_runtime::value::{Reader, Value};
+use avro_runtime::{Error, ErrorKind, Result};
+
+use crate::canonical;
+
+/// A canonical value, or an error.
+#[derive(Debug)]
+pub struct Outcome(Result<Value>);
+
+impl Outcome {
+    pub fn of_value(value: Result<Value>) -> Self {
+        Self(value.map(canonical).inspect_err(|error| check_printable(&error.to_string())))
+    }
+
+    /// Whatever was decoded must encode, and decode again.
+    pub fn of_typed<T: Encode>(value: Result<T>) -> Self {
+        Self::of_value(value.map(|value| {
+            Reader::new(T::schema()).decode(&value.encode_to_vec().unwrap()).unwrap()
+        }))
+    }
+
+    pub fn is_ok(&self) -> bool {
+        self.0.is_ok()
+    }
+
+    pub fn is_past_limit(&self) -> bool {
+        self.0.as_ref().is_err_and(|error| error.kind() == ErrorKind::Limit)
+    }
+
+    /// How much memory a datum takes depends on the Rust type, so this agrees with anything.
+    pub fn is_out_of_memory(&self) -> bool {
+        self.0.as_ref().is_err_and(|error| error.to_string().contains("Limits::datum_memory"))
+    }
+
+    /// The same value, or the same kind of error at the same byte.
+    #[track_caller]
+    pub fn assert_agrees(&self, other: &Self) {
+        let verdict = |error: &Error| (error.kind(), error.offset());
+        let agrees = self.0.as_ref().map_err(verdict) == other.0.as_ref().map_err(verdict);
+        assert!(agrees || self.is_out_of_memory() || other.is_out_of_memory(), "{self:?}\n{other:?}");
+    }
+
+    /// For a list of records that ends at its first error.
+    #[track_caller]
+    pub fn assert_all_agree(ones: &[Self], others: &[Self]) {
+        for (one, other) in ones.iter().zip(others) {
+            one.assert_agrees(other);
+        }
+        if !ones.iter().chain(others).any(Self::is_out_of_memory) {
+            assert_eq!(ones.len(), others.len(), "{:?}\n{:?}", ones.last(), others.last());
+        }
+    }
+}
+
+/// A message must say something, and be safe to show in a terminal.
+#[track_caller]
+pub fn check_printable(text: &str) {
+    let is_raw = |c: char| (c.is_control() && c != '\n') || c == '\u{202e}';
+    assert!(!text.is_empty() && !text.contains(is_raw), "{text:?}");
+}
