@@ -57,7 +57,7 @@ impl Names {
         let Module { scope, children } = self.module(parent);
         let child =
             children.entry(snake(name)).or_insert_with_key(|name| scope.claim(name.clone()));
-        [parent, &[child.clone()]].concat()
+        [parent, std::slice::from_ref(child)].concat()
     }
 
     fn namespace(&mut self, namespace: &str) -> Vec<String> {

@@ -252,11 +252,11 @@ fn types_may_recurse_through_each_other() {
 fn faults_that_no_macro_can_see_come_from_try_schema() {
     mod a {
         #[derive(avro_runtime::Avro)]
-        pub struct Id(pub i32);
+        pub(super) struct Id(pub i32);
     }
     mod b {
         #[derive(avro_runtime::Avro)]
-        pub struct Id(pub String);
+        pub(super) struct Id(pub String);
     }
     #[derive(Avro)]
     struct Clash(a::Id, b::Id);

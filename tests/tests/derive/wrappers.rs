@@ -31,13 +31,13 @@ impl TryFrom<i32> for Even {
 mod address {
     use std::net::{AddrParseError, Ipv4Addr};
 
-    pub type Avro = String;
+    pub(super) type Avro = String;
 
-    pub fn to_avro(address: &Ipv4Addr) -> Result<String, &'static str> {
+    pub(super) fn to_avro(address: &Ipv4Addr) -> Result<String, &'static str> {
         if address.is_broadcast() { Err("no broadcast") } else { Ok(address.to_string()) }
     }
 
-    pub fn from_avro(text: String) -> Result<Ipv4Addr, AddrParseError> {
+    pub(super) fn from_avro(text: String) -> Result<Ipv4Addr, AddrParseError> {
         text.parse()
     }
 }
