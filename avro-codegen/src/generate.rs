@@ -14,13 +14,20 @@ use crate::{Config, Error, Result};
 /// Generated code, and what was noticed on the way.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Generated<Code = String> {
+pub struct Generated {
     /// The code, formatted to be read.
-    pub code: Code,
+    pub code: String,
     /// The warnings, as they should be shown.
     pub warnings: Vec<String>,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
+}
+
+/// A [`Generated`] whose code is not yet text.
+struct Draft {
+    tree: Tree,
+    warnings: Vec<String>,
+    files: Vec<PathBuf>,
 }
 
 impl Config {
@@ -29,19 +36,20 @@ impl Config {
         self.generate_from(&self.compiler().compile(paths)?)
     }
 
-    /// As [`generate`](Self::generate), for schemas that are compiled already.
+    /// As [`generate`](Self::generate), for schemas that `avroc` has compiled already.
+    #[doc(hidden)]
     pub fn generate_from(&self, schemas: &Compilation) -> Result<Generated> {
-        let Generated { code, warnings, files } = self.tree(schemas)?;
+        let Draft { tree, warnings, files } = self.draft(schemas)?;
         let invalid = |why| Error::new(format!("the options make the code invalid: {why}"));
-        Ok(Generated { code: code.into_text().map_err(invalid)?, warnings, files })
+        Ok(Generated { code: tree.into_text().map_err(invalid)?, warnings, files })
     }
 
-    pub(crate) fn compiler(&self) -> Compiler {
+    fn compiler(&self) -> Compiler {
         let compiler = Compiler::new().lenient(self.lenient).limits(self.limits);
         self.import_dirs.iter().fold(compiler, Compiler::import_dir)
     }
 
-    fn tree(&self, schemas: &Compilation) -> Result<Generated<Tree>> {
+    fn draft(&self, schemas: &Compilation) -> Result<Draft> {
         let options = Options::new(self)?;
         let mut warnings: Vec<_> = schemas.warnings().iter().map(ToString::to_string).collect();
         let (mut files, mut breaks) = (schemas.files().to_vec(), Vec::new());
@@ -56,14 +64,14 @@ impl Config {
         if !breaks.is_empty() {
             return Err(Error::new(breaks.join("\n\n")));
         }
-        let code = Tree::new(&Model::new(schemas, &options), &options);
+        let tree = Tree::new(&Model::new(schemas, &options), &options);
         warnings.extend(options.unmatched());
-        Ok(Generated { code, warnings, files })
+        Ok(Draft { tree, warnings, files })
     }
 }
 
-/// What `generate!` expands to.
-pub fn expand(config: &Config, paths: &[PathBuf]) -> Result<Generated<TokenStream>> {
-    let Generated { code, warnings, files } = config.tree(&config.compiler().compile(paths)?)?;
-    Ok(Generated { code: code.into_tokens(), warnings, files })
+/// What `generate!` expands to, and the files that were read. A macro can't show warnings.
+pub fn expand(config: &Config, paths: &[PathBuf]) -> Result<(TokenStream, Vec<PathBuf>)> {
+    let Draft { tree, files, .. } = config.draft(&config.compiler().compile(paths)?)?;
+    Ok((tree.into_tokens(), files))
 }

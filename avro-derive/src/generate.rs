@@ -82,9 +82,9 @@ pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
         return Ok(errors.into_iter().map(syn::Error::into_compile_error).collect());
     }
     let paths: Vec<_> = paths.iter().map(files::path).collect();
-    let generated = avro_codegen::__private::expand(&config, &paths)
+    let (code, read) = avro_codegen::__private::expand(&config, &paths)
         .map_err(|error| syn::Error::new(first.span(), files::message(&error)))?;
-    let (code, tracking) = (generated.code, files::track(&generated.files));
+    let tracking = files::track(&read);
     Ok(quote!(#code #tracking))
 }
 

@@ -1,6 +1,7 @@
 //! A schema's docs as rustdoc. They are plain text, and stay so: no code block that would run as a
 //! test, no link or HTML tag, and no character that changes how the source is shown.
 
+use avro_idl::printable;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -22,14 +23,10 @@ fn escape_line(line: &str) -> String {
                 '`' | '~' | '[' | ']' | '<' | '\\' if !in_code => escaped.push('\\'),
                 _ => {}
             }
-            if c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}') {
-                escaped.extend(c.escape_unicode());
-            } else {
-                escaped.push(c);
-            }
+            escaped.push(c);
         }
     }
-    escaped
+    printable(&escaped).into_owned()
 }
 
 #[cfg(test)]

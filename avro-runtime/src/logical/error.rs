@@ -1,6 +1,9 @@
 use std::convert::Infallible;
 use std::fmt;
 
+use crate::error::excerpt;
+use crate::{Error, ErrorKind};
+
 /// A text or a number that is no value of the logical type it was meant for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ValueError(Box<str>);
@@ -11,14 +14,9 @@ impl ValueError {
         Self(message.to_string().into())
     }
 
-    /// Quotes no more of `text` than it takes to find it.
     #[cold]
     pub(super) fn text(text: &str, target: impl fmt::Display, why: impl fmt::Display) -> Self {
-        let (shown, more) = match text.char_indices().nth(60) {
-            Some((end, _)) => (&text[..end], "..."),
-            None => (text, ""),
-        };
-        Self::new(format_args!("{shown:?}{more} is not a valid {target}: {why}"))
+        Self::new(format_args!("{} is not a valid {target}: {why}", excerpt(text)))
     }
 
     #[cold]
@@ -34,6 +32,13 @@ impl fmt::Display for ValueError {
 }
 
 impl std::error::Error for ValueError {}
+
+/// Of the kind [`ErrorKind::InvalidValue`].
+impl From<ValueError> for Error {
+    fn from(error: ValueError) -> Self {
+        Self::new(ErrorKind::InvalidValue, error)
+    }
+}
 
 impl From<Infallible> for ValueError {
     fn from(never: Infallible) -> Self {

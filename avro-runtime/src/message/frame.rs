@@ -56,6 +56,7 @@ impl SchemaId {
 
     /// Whether a datum of `schema` travels without its length, as a top-level `bytes` does in
     /// Confluent's format. Only the end of the message ends it then.
+    #[doc(hidden)]
     pub fn is_raw(self, schema: &Schema) -> bool {
         !matches!(self, Self::Fingerprint(_)) && matches!(schema.root().kind, Kind::Bytes)
     }
@@ -157,6 +158,7 @@ impl<'a> Frame<'a> {
 
     /// For messages that lie end to end: ends the body after its first datum of `writer`, and
     /// returns what follows too. A body that is raw or damaged stays whole.
+    #[doc(hidden)]
     pub fn split_rest(self, writer: &Schema, limits: &Limits) -> (Self, &'a [u8]) {
         let after = Input::Slice(self.body).decode("", limits, false, |input| {
             input.skip(writer.table(), writer.root()).map(|()| input.rest())

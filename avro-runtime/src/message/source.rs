@@ -18,6 +18,7 @@ pub trait SchemaSource: Send + Sync {
     ///
     /// # Errors
     /// If the source can't tell. A source of your own can return any [`std::io::Error`] with `?`.
+    /// That is neither poison nor retryable, and the next message of that id asks again.
     fn schema(&self, id: SchemaId) -> Result<Option<Schema>>;
 }
 

@@ -21,7 +21,7 @@ enum Payment {
     Card { last_digits: String },
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn main() -> avro_runtime::Result<()> {
     let order = Order {
         order_id: 7,
         placed_at: "2031-05-17T08:45:12Z".parse()?,
