@@ -8,7 +8,19 @@
 //! }
 //! ```
 //!
-//! In the crate, `avro_runtime::include_schemas!()` brings in the types. [`Config`] has the options.
+//! In the crate, `avro_runtime::include_schemas!()` brings in the types. [`Config`] has the options,
+//! and can also give the code as text:
+//!
+//! ```
+//! let folder = tempfile::tempdir()?;
+//! let schema = folder.path().join("person.avdl");
+//! std::fs::write(&schema, "namespace shop; record Person { string userName; }")?;
+//!
+//! let generated = avro_codegen::Config::new().borrowed(true).generate([schema])?;
+//! assert!(generated.code.contains("pub user_name: String,"));
+//! assert!(generated.code.contains("pub user_name: &'a str,"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![forbid(unsafe_code)]
 

@@ -1,4 +1,5 @@
-//! The macros of `avro-runtime`, which re-exports and documents them.
+//! The macros of `avro-runtime`. Use them from there: that crate documents them, with examples, and
+//! their output needs it.
 //!
 //! A derive runs in three stages. `parse` reads the item and its attributes, `check` applies the
 //! rules that need nothing else, and then `own` (the schema comes from the type) or `checked` (it
@@ -6,14 +7,23 @@
 
 #![forbid(unsafe_code)]
 
-mod check;
-mod checked;
-mod errors;
+// The two macros.
 mod expand;
-mod files;
 mod generate;
-mod own;
+
+// The stages of the derive: the item is read,
 mod parse;
+
+// checked,
+mod check;
+
+// and described in one of two ways.
+mod checked;
+mod own;
+
+// What they share.
+mod errors;
+mod files;
 mod requirement;
 mod syntax;
 

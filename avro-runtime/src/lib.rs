@@ -1,22 +1,81 @@
-//! Fast, typed Apache Avro.
+//! Fast, typed Apache Avro: datums, schema evolution, container files and Kafka messages.
+//!
+//! A type gets the traits [`Avro`](trait@Avro), [`Encode`] and [`Decode`] from the derive, or by
+//! being generated from a schema: see [`include_schemas!`].
+//!
+//! ```
+//! use avro_runtime::Resolver;
+//! use avro_runtime::prelude::*;
+//!
+//! #[derive(Avro, Debug, PartialEq)]
+//! struct Person {
+//!     name: String,
+//!     age: Option<i32>,
+//! }
+//!
+//! let ada = Person { name: "Ada".into(), age: None };
+//! assert_eq!(Person::decode(&ada.encode_to_vec()?)?, ada);
+//!
+//! // Data of an older schema goes straight into the same struct.
+//! let old = "record Person { string name; }".parse()?;
+//! assert_eq!(Resolver::<Person>::new(&old)?.decode(b"\x06Ada")?, ada);
+//! # Ok::<(), avro_runtime::Error>(())
+//! ```
+//!
+//! | for | use |
+//! | --- | --- |
+//! | one datum | [`Encode`], [`Decode`] |
+//! | a datum of another schema | [`Resolver`] |
+//! | large payloads, with no copy | [`Segments`] |
+//! | container files | [`file`](mod@file) |
+//! | Kafka, and the schema registry | [`message`] |
+//! | JSON | [`json`] |
+//! | a schema that is known only at run time | [`value`] |
+//! | dates, times, decimals and UUIDs | [`logical`] |
+//! | untrusted input | [`Limits`] |
+//!
+//! # Features
+//!
+//! | feature | gives | default |
+//! | --- | --- | --- |
+//! | `macros` | `#[derive(Avro)]` and `generate!` | on |
+//! | `deflate`, `snappy`, `zstandard` | those codecs of container files | on |
+//! | `bzip2`, `xz` | those codecs | |
+//! | `rayon` | compressing and decoding a file on several threads | |
+//! | `tokio` | async files and messages | |
+//! | `registry` | a client for Confluent's schema registry | |
+//! | `chrono`, `jiff`, `rust_decimal` | those crates' types as fields | |
+//! | `serde` | what code that is generated with the option `serde` needs | |
+//! | `digests` | MD5 and SHA-256 fingerprints | |
+//!
+//! Generated code needs none. `deflate`, `zstandard`, `xz` and `registry` need a C compiler.
 
+// From bytes to Rust types,
 #[allow(missing_docs)]
 mod codec;
-mod datum;
+pub mod logical;
+#[allow(missing_docs)]
+mod wire;
+
+// which have schemas,
 mod defaults;
 #[allow(missing_docs)]
 mod describe;
-mod error;
-pub mod file;
+
+// to whole datums,
+mod datum;
 pub mod json;
-pub mod logical;
-pub mod message;
 mod resolver;
 mod segments;
 mod traits;
 pub mod value;
-#[allow(missing_docs)]
-mod wire;
+
+// which travel in these.
+pub mod file;
+pub mod message;
+
+// Every stage uses this.
+mod error;
 
 /// Gives a struct or an enum an Avro schema, and the traits to write and read it.
 ///
@@ -37,7 +96,7 @@ mod wire;
 /// ```
 ///
 /// With `#[avro(schema = "schemas/order.avdl")]` the file gives the schema, and the compiler checks
-/// the type against it. `docs/derive.md` lists every attribute.
+/// the type against it. The repository's `docs/derive.md` lists every attribute.
 #[cfg(feature = "macros")]
 pub use avro_derive::Avro;
 /// Generates Rust types from schema files, as `build.rs` would.
@@ -48,6 +107,7 @@ pub use avro_derive::Avro;
 #[cfg(feature = "macros")]
 pub use avro_derive::generate;
 pub use avro_idl::{Limits, Schema};
+#[doc(no_inline)]
 pub use bytes::{self, Bytes};
 #[cfg(feature = "chrono")]
 pub use chrono;
@@ -62,7 +122,8 @@ pub use traits::{Avro, Decode, DecodeOwned, Encode};
 
 /// Includes the code that `avro_codegen` wrote in `build.rs`.
 ///
-/// With `Config::file_name`, give the same name: `include_schemas!("events.rs")`.
+/// Put it in a module of its own, as in `mod schemas { avro_runtime::include_schemas!(); }`. With
+/// `Config::file_name`, give the same name: `include_schemas!("events.rs")`.
 #[macro_export]
 macro_rules! include_schemas {
     () => {
