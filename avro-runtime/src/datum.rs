@@ -1,18 +1,64 @@
 //! One whole datum: sets up an encoder or a decoder, and completes the errors that it returns.
 
-use crate::codec::{EncodeAs, Marker};
-use crate::wire::{Decoder, Encoder, Parts, Payloads, Pieces};
-use crate::{Error, Limits, Result};
+use std::marker::PhantomData;
 
-/// Appends `value` to `buffer`, or else leaves it as it was.
+use crate::codec::{EncodeAs, Marker, Route};
+use crate::wire::{Decoder, Encoder, Parts, Payloads, Pieces};
+use crate::{Decode, Error, Limits, Result};
+
+/// Appends `value` to the encoder's buffer, or else leaves that as it was.
 #[inline(always)]
 pub(crate) fn encode<'v, M: Marker, T: EncodeAs<M> + ?Sized>(
     value: &'v T,
     mut out: Encoder<'v, '_>,
     limits: &Limits,
 ) -> Result<Payloads<'v>> {
-    out.write(value).map_err(|error| complete(error, M::NAME, 0, limits))?;
+    out.root(value).map_err(|error| complete(error, M::NAME, 0, limits))?;
     Ok(out.commit())
+}
+
+/// What a datum is read into: a [`Fresh`] value, or `&mut` an existing one.
+pub(crate) trait Target<'de> {
+    type Output;
+    /// As [`Marker::NAME`].
+    const NAME: &'static str;
+
+    /// As [`Route::read`], for the value at the top of a datum, whose code is inlined.
+    fn read(self, route: impl Route, input: &mut Decoder<'de, '_>) -> Result<Self::Output>;
+}
+
+pub(crate) struct Fresh<T>(PhantomData<T>);
+
+impl<T> Fresh<T> {
+    pub(crate) const VALUE: Self = Self(PhantomData);
+}
+
+impl<'de, T: Decode<'de>> Target<'de> for Fresh<T> {
+    type Output = T;
+    const NAME: &'static str = T::Marker::NAME;
+
+    #[inline(always)]
+    fn read(self, route: impl Route, input: &mut Decoder<'de, '_>) -> Result<T> {
+        let route = route.select::<T::Marker>(input)?;
+        match route.shortcut() {
+            Some(plain) => plain.body(input),
+            None => T::decode_as(route, input),
+        }
+    }
+}
+
+impl<'de, T: Decode<'de>> Target<'de> for &mut T {
+    type Output = ();
+    const NAME: &'static str = T::Marker::NAME;
+
+    #[inline(always)]
+    fn read(self, route: impl Route, input: &mut Decoder<'de, '_>) -> Result<()> {
+        let route = route.select::<T::Marker>(input)?;
+        match route.shortcut() {
+            Some(plain) => plain.body_into(self, input),
+            None => T::decode_into(self, route, input),
+        }
+    }
 }
 
 /// Where a datum is read from.
@@ -23,6 +69,24 @@ pub(crate) enum Input<'de, 'i> {
 }
 
 impl<'de> Input<'de, '_> {
+    /// Reads the datum into `target`. With `whole`, it must be all of the input.
+    #[inline(always)]
+    pub(crate) fn read<T: Target<'de>>(
+        self,
+        target: T,
+        route: impl Route,
+        limits: &Limits,
+        whole: bool,
+    ) -> Result<T::Output> {
+        self.decode(
+            T::NAME,
+            limits,
+            whole,
+            #[inline(always)]
+            |input| target.read(route, input),
+        )
+    }
+
     /// Calls `read` for the datum, whose type is called `name`. With `whole`, it must be all of the
     /// input.
     #[inline(always)]

@@ -2,8 +2,8 @@ use std::slice;
 
 use bytes::Bytes;
 
-use crate::codec::{DecodeAs, EncodeAs, Marker, Plain, Route};
-use crate::datum::{self, Input};
+use crate::codec::{DecodeAs, EncodeAs, Marker, Plain};
+use crate::datum::{self, Fresh, Input};
 use crate::wire::{Encoder, Pieces};
 use crate::{Limits, Result, Schema, Segments, describe};
 
@@ -92,7 +92,7 @@ pub trait Decode<'de>: Avro + DecodeAs<'de, <Self as Avro>::Marker> {
     /// Reads a datum.
     #[inline]
     fn decode(datum: &'de [u8]) -> Result<Self> {
-        read(Input::Slice(datum), &Limits::DEFAULT)
+        Input::Slice(datum).read(Fresh::VALUE, Plain::START, &Limits::DEFAULT, true)
     }
 
     /// As [`decode`](Self::decode), with other limits.
@@ -105,13 +105,7 @@ pub trait Decode<'de>: Avro + DecodeAs<'de, <Self as Avro>::Marker> {
     /// After an error the value is a mix of old and new: fit to drop, or to decode into again.
     #[inline]
     fn decode_in_place(&mut self, datum: &'de [u8]) -> Result<()> {
-        Input::Slice(datum).decode(
-            Self::Marker::NAME,
-            &Limits::DEFAULT,
-            true,
-            #[inline(always)]
-            |input| Plain::START.read_into(self, input),
-        )
+        Input::Slice(datum).read(self, Plain::START, &Limits::DEFAULT, true)
     }
 
     /// Reads a datum whose [`Bytes`] fields will point into `datum`'s buffer.
@@ -133,15 +127,9 @@ pub trait Decode<'de>: Avro + DecodeAs<'de, <Self as Avro>::Marker> {
 
 impl<'de, T: Avro + DecodeAs<'de, T::Marker>> Decode<'de> for T {}
 
-#[inline(always)]
+/// One copy of a type's decoder for all the rarer calls.
 fn read<'de, T: Decode<'de>>(input: Input<'de, '_>, limits: &Limits) -> Result<T> {
-    input.decode(
-        T::Marker::NAME,
-        limits,
-        true,
-        #[inline(always)]
-        |input| Plain::START.read(input),
-    )
+    input.read(Fresh::VALUE, Plain::START, limits, true)
 }
 
 /// A type that borrows nothing from the input that it is read from.

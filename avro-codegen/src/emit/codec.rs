@@ -1,6 +1,7 @@
 //! The one emitter of encode and decode functions, for generated and derived types alike.
 //!
-//! Its output stands in a block that imports the runtime's hidden module as `_avro`.
+//! Its output stands in a block that imports the runtime's hidden module as `_avro`. The functions
+//! are always inlined, because the runtime decides where a type's code is a call.
 
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -125,7 +126,7 @@ impl Codec {
         Some(quote! {
             #header {
                 #branch
-                #[inline]
+                #[inline(always)]
                 fn encode_as<#v>(&#v self, out: &mut _avro::Encoder<#v, '_>) -> _avro::Result<()> {
                     #body
                 }
@@ -191,7 +192,7 @@ impl Codec {
         let parameters = quote!(route: _R, input: &mut _avro::Decoder<#de, '_>);
         let in_place = in_place.map(|body| {
             quote! {
-                #[inline]
+                #[inline(always)]
                 fn decode_into<_R: _avro::Route>(&mut self, #parameters) -> _avro::Result<()> {
                     #body
                 }
@@ -199,7 +200,7 @@ impl Codec {
         });
         Some(quote! {
             #header {
-                #[inline]
+                #[inline(always)]
                 fn decode_as<_R: _avro::Route>(#parameters) -> _avro::Result<Self> {
                     #fresh
                 }
@@ -215,7 +216,7 @@ impl Branch {
         match self {
             Self::Null => quote!(Self::#variant { .. } => _avro::Ok(()),),
             Self::Value(marker) => {
-                quote!(Self::#variant(value) => _avro::EncodeAs::<#marker>::encode_as(value, out),)
+                quote!(Self::#variant(value) => out.body::<#marker, _>(value),)
             }
             Self::Record(record) => {
                 let (fields, body) = (record.bindings(), record.encode(&Record::bound_fields));
@@ -223,7 +224,7 @@ impl Branch {
             }
             Self::Either { needs_record, marker, record } => {
                 let body = record.encode(&Record::bound_fields);
-                let bare = quote!(_avro::EncodeAs::<#marker>::encode_as(field_0, out));
+                let bare = quote!(out.body::<#marker, _>(field_0));
                 quote!(Self::#variant(field_0) => if const { #needs_record } { #body } else { #bare },)
             }
         }
@@ -233,7 +234,7 @@ impl Branch {
         match self {
             Self::Null => quote!(_avro::Ok(Self::#variant)),
             Self::Value(marker) => {
-                quote!(_avro::DecodeAs::<#marker>::decode_as(route, input).map(Self::#variant))
+                quote!(route.body::<#marker, _>(input).map(Self::#variant))
             }
             Self::Record(record) => {
                 let body = record.decode(&quote!(Self::#variant));
@@ -253,7 +254,7 @@ fn decode_union_into(branches: &[(Ident, Branch)], marker: &TokenStream) -> Toke
     let arms = indices(branches).zip(branches).map(|(index, (variant, branch))| match branch {
         Branch::Null => quote!(),
         Branch::Value(marker) => quote! {
-            (#index, Self::#variant(value)) => _avro::DecodeAs::<#marker>::decode_into(value, route, input),
+            (#index, Self::#variant(value)) => route.body_into::<#marker, _>(value, input),
         },
         Branch::Record(record) => {
             let (fields, body) = (record.bindings(), record.decode_into(&Record::bound_fields));
@@ -261,14 +262,14 @@ fn decode_union_into(branches: &[(Ident, Branch)], marker: &TokenStream) -> Toke
         }
         Branch::Either { needs_record, marker, record } => {
             let body = record.decode_into(&Record::bound_fields);
-            let bare = quote!(_avro::DecodeAs::<#marker>::decode_into(field_0, route, input));
+            let bare = quote!(route.body_into::<#marker, _>(field_0, input));
             quote!((#index, Self::#variant(field_0)) => if const { #needs_record } { #body } else { #bare },)
         }
     });
     quote! {
         match (route.branch(), &mut *self) {
             #(#arms)*
-            _ => _avro::DecodeAs::<#marker>::decode_as(route, input).map(|value| *self = value),
+            _ => route.body::<#marker, _>(input).map(|value| *self = value),
         }
     }
 }

@@ -148,8 +148,8 @@ impl Slot {
     }
 
     fn resolve(&self) -> TokenStream {
-        let marker = &self.marker;
-        self.converted(quote!(steps.read::<#marker, _>(step, input)?))
+        let Self { name, marker, .. } = self;
+        self.converted(quote!(steps.read::<#marker, _>(#name, step, input)?))
     }
 
     fn read_into(&self, place: &TokenStream) -> TokenStream {
@@ -161,10 +161,10 @@ impl Slot {
     }
 
     fn resolve_into(&self, place: &TokenStream) -> TokenStream {
-        let marker = &self.marker;
+        let Self { name, marker, .. } = self;
         match self.with.as_ref().map(|_| self.resolve()) {
             Some(value) => quote!(#place = #value),
-            None => quote!(steps.read_into::<#marker, _>(step, &mut #place, input)?),
+            None => quote!(steps.read_into::<#marker, _>(#name, step, &mut #place, input)?),
         }
     }
 

@@ -99,7 +99,22 @@ impl<'v> Encoder<'v, '_> {
         if M::BRANCHES.is_some() {
             self.index(value.branch());
         }
+        self.body(value)
+    }
+
+    /// As [`Self::write`], for the value at the top of a datum, whose code is inlined.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn root<M: Marker, T: EncodeAs<M> + ?Sized>(&mut self, value: &'v T) -> Result<()> {
+        if M::BRANCHES.is_some() {
+            self.index(value.branch());
+        }
         value.encode_as(self)
+    }
+
+    /// Writes the body of a value that another holds.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn body<M: Marker, T: EncodeAs<M> + ?Sized>(&mut self, value: &'v T) -> Result<()> {
+        if M::APART { self.apart(|out| encode_apart(value, out)) } else { value.encode_as(self) }
     }
 
     /// Writes the body of a value that was converted for the occasion.
@@ -107,6 +122,14 @@ impl<'v> Encoder<'v, '_> {
     pub fn converted<M: Marker, T: EncodeAs<M>>(&mut self, value: &T) -> Result<()> {
         self.temporary(|out| value.encode_as(out))
     }
+}
+
+#[inline]
+fn encode_apart<'v, M: Marker, T: EncodeAs<M> + ?Sized>(
+    value: &'v T,
+    out: &mut Encoder<'v, '_>,
+) -> Result<()> {
+    value.encode_as(out)
 }
 
 /// Reads a value where decoding in place has none to read over.

@@ -21,7 +21,7 @@ impl<M: Marker, T: EncodeAs<M>, const NULL: usize> EncodeAs<Nullable<M, NULL>> f
     #[inline(always)]
     fn encode_as<'v>(&'v self, out: &mut Encoder<'v, '_>) -> Result<()> {
         match self {
-            Some(value) => value.encode_as(out),
+            Some(value) => out.body(value),
             None => Ok(()),
         }
     }
@@ -42,7 +42,7 @@ where
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
         match not_null(route, NULL) {
-            Some(route) => T::decode_as(route, input).map(Some),
+            Some(route) => route.body(input).map(Some),
             None => Ok(None),
         }
     }
@@ -54,14 +54,14 @@ where
             return Ok(());
         };
         if !std::mem::needs_drop::<T>() {
-            return T::decode_as(route, input).map(|value| *self = Some(value));
+            return route.body(input).map(|value| *self = Some(value));
         }
         if self.is_none() {
             *self = T::spare();
         }
         match self {
-            Some(value) => value.decode_into(route, input),
-            None => T::decode_as(route, input).map(|value| *self = Some(value)),
+            Some(value) => route.body_into(value, input),
+            None => route.body(input).map(|value| *self = Some(value)),
         }
     }
 

@@ -6,7 +6,7 @@ use std::slice;
 use avro_idl::resolve::plan::{Action, FieldStep, RecordPlan, Step};
 
 use super::{DecodeAs, EncodeAs, Marker, Plain, Planned, Route};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::wire::{Decoder, Encoder, Position};
 
 impl<'v> Encoder<'v, '_> {
@@ -53,9 +53,15 @@ impl<'de> Decoder<'de, '_> {
 
 /// The steps that fill a record's fields from the writer's.
 pub struct Steps<'p> {
+    context: Context<'p>,
+    steps: slice::Iter<'p, FieldStep>,
+}
+
+/// What the rarer steps need. They get a copy, so that the steps' address is never taken.
+#[derive(Clone, Copy)]
+struct Context<'p> {
     route: Planned<'p>,
     record: &'p RecordPlan,
-    steps: slice::Iter<'p, FieldStep>,
 }
 
 impl<'p> Steps<'p> {
@@ -67,7 +73,7 @@ impl<'p> Steps<'p> {
     ) -> Result<Self> {
         let writer = &route.plan.writer.table()[record.writer];
         input.enter_record(writer.is_empty, writer.fields().len())?;
-        Ok(Self { route, record, steps: record.fields.iter() })
+        Ok(Self { context: Context { route, record }, steps: record.fields.iter() })
     }
 
     /// Skips the writer's fields that the reader lacks, up to the step for one of its own.
@@ -75,7 +81,8 @@ impl<'p> Steps<'p> {
     pub fn next(&mut self, input: &mut Decoder<'_, '_>) -> Result<Option<&'p FieldStep>> {
         for step in &mut self.steps {
             let Action::Skip { name, ty } = &step.action else { return Ok(Some(step)) };
-            input.skip(self.route.plan.writer.table(), ty).map_err(|error| error.in_field(name))?;
+            let table = self.context.route.plan.writer.table();
+            input.skip(table, ty).map_err(|error| error.in_field(name))?;
         }
         Ok(None)
     }
@@ -83,39 +90,45 @@ impl<'p> Steps<'p> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read<'de, M: Marker, T: DecodeAs<'de, M>>(
         &self,
+        name: &str,
         step: &'p FieldStep,
         input: &mut Decoder<'de, '_>,
     ) -> Result<T> {
+        let context = self.context;
         match step.action {
             Action::Read(Step::Same) => Plain::START.read(input),
-            _ => input.apart(|input| self.run(step, input, |route, input| route.read(input))),
+            _ => input.apart(|input| context.run(step, input, |route, input| route.read(input))),
         }
-        .map_err(|error| self.blame(step, error))
+        .map_err(|error| error.in_field(name))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_into<'de, M: Marker, T: DecodeAs<'de, M>>(
         &self,
+        name: &str,
         step: &'p FieldStep,
         value: &mut T,
         input: &mut Decoder<'de, '_>,
     ) -> Result<()> {
+        let context = self.context;
         match step.action {
             Action::Read(Step::Same) => Plain::START.read_into(value, input),
             _ => input.apart(|input| {
-                self.run(step, input, |route, input| route.read_into(&mut *value, input))
+                context.run(step, input, |route, input| route.read_into(value, input))
             }),
         }
-        .map_err(|error| self.blame(step, error))
+        .map_err(|error| error.in_field(name))
     }
+}
 
+impl<'p> Context<'p> {
     /// Calls `read` on the writer's field, or on the encoded default.
     #[inline(never)]
     fn run<'de, 'i, T>(
-        &self,
+        self,
         step: &'p FieldStep,
         input: &mut Decoder<'de, 'i>,
-        mut read: impl FnMut(Planned<'p>, &mut Decoder<'de, 'i>) -> Result<T>,
+        read: impl FnOnce(Planned<'p>, &mut Decoder<'de, 'i>) -> Result<T>,
     ) -> Result<T> {
         match &step.action {
             Action::Read(step) => read(self.route.at(step), input),
@@ -124,13 +137,6 @@ impl<'p> Steps<'p> {
                 input.detour(default, |input| read(self.route.at(&Step::Same), input))
             }
         }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn blame(&self, step: &FieldStep, error: Error) -> Error {
-        let reader = &self.route.plan.reader.table()[self.record.reader];
-        error.in_field(&reader.fields()[step.target].name)
     }
 }
 

@@ -21,15 +21,11 @@ pub trait Route: Copy {
 
     fn with_branch(self, branch: usize) -> Self;
 
-    /// Reads a whole value: its branch, if it has one, and its body.
-    fn read<'de, M: Marker, T: DecodeAs<'de, M>>(self, input: &mut Decoder<'de, '_>) -> Result<T>;
+    /// Reads the branch, if the writer has a union, and gives the route to the value's body.
+    fn select<M: Marker>(self, input: &mut Decoder<'_, '_>) -> Result<Self>;
 
-    /// As [`Self::read`], over an existing value.
-    fn read_into<'de, M: Marker, T: DecodeAs<'de, M>>(
-        self,
-        value: &mut T,
-        input: &mut Decoder<'de, '_>,
-    ) -> Result<()>;
+    /// The plain route to the body, if a plan has found that it will do.
+    fn shortcut(self) -> Option<Plain>;
 
     /// The writer's number, if it is narrower than the reader's.
     fn promotion(self) -> Option<Number>;
@@ -42,6 +38,54 @@ pub trait Route: Copy {
 
     /// Goes into a record that is not plain.
     fn steps(&self, input: &mut Decoder<'_, '_>) -> Result<Steps<'_>>;
+
+    /// Reads a whole value: its branch, if it has one, and its body.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read<'de, M: Marker, T: DecodeAs<'de, M>>(self, input: &mut Decoder<'de, '_>) -> Result<T> {
+        let route = self.select::<M>(input)?;
+        match route.shortcut() {
+            Some(plain) => plain.body(input),
+            None => route.body(input),
+        }
+    }
+
+    /// As [`Self::read`], over an existing value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_into<'de, M: Marker, T: DecodeAs<'de, M>>(
+        self,
+        value: &mut T,
+        input: &mut Decoder<'de, '_>,
+    ) -> Result<()> {
+        let route = self.select::<M>(input)?;
+        match route.shortcut() {
+            Some(plain) => plain.body_into(value, input),
+            None => route.body_into(value, input),
+        }
+    }
+
+    /// Reads the body of a value that another holds.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn body<'de, M: Marker, T: DecodeAs<'de, M>>(self, input: &mut Decoder<'de, '_>) -> Result<T> {
+        if M::APART {
+            input.apart(|input| decode_apart(self, input))
+        } else {
+            T::decode_as(self, input)
+        }
+    }
+
+    /// As [`Self::body`], over an existing value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn body_into<'de, M: Marker, T: DecodeAs<'de, M>>(
+        self,
+        value: &mut T,
+        input: &mut Decoder<'de, '_>,
+    ) -> Result<()> {
+        if M::APART {
+            input.apart(|input| decode_apart_into(value, self, input))
+        } else {
+            value.decode_into(self, input)
+        }
+    }
 
     #[inline(always)]
     fn long(self, input: &mut Decoder<'_, '_>) -> Result<i64> {
@@ -71,22 +115,31 @@ pub trait Route: Copy {
     }
 }
 
+#[inline]
+fn decode_apart<'de, M: Marker, T: DecodeAs<'de, M>>(
+    route: impl Route,
+    input: &mut Decoder<'de, '_>,
+) -> Result<T> {
+    T::decode_as(route, input)
+}
+
+#[inline]
+fn decode_apart_into<'de, M: Marker, T: DecodeAs<'de, M>>(
+    value: &mut T,
+    route: impl Route,
+    input: &mut Decoder<'de, '_>,
+) -> Result<()> {
+    value.decode_into(route, input)
+}
+
 /// The writer's type is the reader's own.
 #[derive(Clone, Copy)]
-pub(crate) struct Plain {
+pub struct Plain {
     branch: usize,
 }
 
 impl Plain {
     pub(crate) const START: Self = Self { branch: 0 };
-
-    #[inline(always)]
-    fn select<M: Marker>(input: &mut Decoder<'_, '_>) -> Result<Self> {
-        match M::BRANCHES {
-            Some(count) => Ok(Self { branch: input.branch_index(count)? }),
-            None => Ok(Self::START),
-        }
-    }
 }
 
 impl Route for Plain {
@@ -102,18 +155,17 @@ impl Route for Plain {
         Self { branch }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<'de, M: Marker, T: DecodeAs<'de, M>>(self, input: &mut Decoder<'de, '_>) -> Result<T> {
-        T::decode_as(Self::select::<M>(input)?, input)
+    #[inline(always)]
+    fn select<M: Marker>(self, input: &mut Decoder<'_, '_>) -> Result<Self> {
+        match M::BRANCHES {
+            Some(count) => Ok(Self { branch: input.branch_index(count)? }),
+            None => Ok(Self::START),
+        }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_into<'de, M: Marker, T: DecodeAs<'de, M>>(
-        self,
-        value: &mut T,
-        input: &mut Decoder<'de, '_>,
-    ) -> Result<()> {
-        value.decode_into(Self::select::<M>(input)?, input)
+    #[inline(always)]
+    fn shortcut(self) -> Option<Plain> {
+        None
     }
 
     #[inline(always)]
@@ -150,20 +202,6 @@ impl<'p> Planned<'p> {
     pub(crate) fn at(self, step: &'p Step) -> Self {
         Self { step, branch: 0, ..self }
     }
-
-    /// Follows the unions of both sides, up to the step for the value's body.
-    #[inline(always)]
-    fn select(mut self, input: &mut Decoder<'_, '_>) -> Result<Self> {
-        let start = input.position();
-        loop {
-            match self.step {
-                Step::WriterUnion(steps) => self.step = &steps[input.branch_index(steps.len())?],
-                Step::Branch(branch, step) => (self.branch, self.step) = (*branch, step),
-                Step::Fail(why) => return Err(start.error(ErrorKind::Incompatible, why)),
-                _ => return Ok(self),
-            }
-        }
-    }
 }
 
 impl Route for Planned<'_> {
@@ -179,32 +217,25 @@ impl Route for Planned<'_> {
         Self { branch, ..self }
     }
 
-    #[inline]
-    fn read<'de, M: Marker, T: DecodeAs<'de, M>>(self, input: &mut Decoder<'de, '_>) -> Result<T> {
-        let body = match self.step {
-            Step::Same => Plain::select::<M>(input)?,
-            _ => match self.select(input)? {
-                Self { step: Step::Same, branch, .. } => Plain { branch },
-                route => return T::decode_as(route, input),
-            },
-        };
-        T::decode_as(body, input)
+    #[inline(always)]
+    fn select<M: Marker>(mut self, input: &mut Decoder<'_, '_>) -> Result<Self> {
+        if let Step::Same = self.step {
+            return Ok(self.with_branch(Plain::START.select::<M>(input)?.branch));
+        }
+        let start = input.position();
+        loop {
+            match self.step {
+                Step::WriterUnion(steps) => self.step = &steps[input.branch_index(steps.len())?],
+                Step::Branch(branch, step) => (self.branch, self.step) = (*branch, step),
+                Step::Fail(why) => return Err(start.error(ErrorKind::Incompatible, why)),
+                _ => return Ok(self),
+            }
+        }
     }
 
-    #[inline]
-    fn read_into<'de, M: Marker, T: DecodeAs<'de, M>>(
-        self,
-        value: &mut T,
-        input: &mut Decoder<'de, '_>,
-    ) -> Result<()> {
-        let body = match self.step {
-            Step::Same => Plain::select::<M>(input)?,
-            _ => match self.select(input)? {
-                Self { step: Step::Same, branch, .. } => Plain { branch },
-                route => return value.decode_into(route, input),
-            },
-        };
-        value.decode_into(body, input)
+    #[inline(always)]
+    fn shortcut(self) -> Option<Plain> {
+        matches!(self.step, Step::Same).then_some(Plain { branch: self.branch })
     }
 
     #[inline(always)]

@@ -2,6 +2,9 @@
 
 use super::RawBlock;
 use super::deframer::Deframer;
+use crate::codec::{Plain, Route};
+use crate::datum::Target;
+use crate::resolver::Resolution;
 use crate::wire::{Decoder, Parts};
 use crate::{Error, ErrorKind, Result, datum};
 
@@ -48,9 +51,42 @@ impl Cursor {
         self.next_sharing(block, None, name, read)
     }
 
-    /// As [`Self::next`]. `parts` has the block's bytes, for `Bytes` fields to point into.
+    /// As [`Self::next`], for a Rust type. `parts` has the block's bytes, for `Bytes` fields to
+    /// point into.
     #[inline(always)]
-    pub(super) fn next_sharing<'de, T>(
+    pub(super) fn read<'de, T: Target<'de>>(
+        &mut self,
+        block: &'de RawBlock,
+        parts: Option<&Parts<'de, '_>>,
+        resolution: &Resolution,
+        target: T,
+    ) -> Option<Result<T::Output>> {
+        match resolution.route() {
+            None => self.read_by(block, parts, Plain::START, target),
+            Some(route) => self.read_by(block, parts, route, target),
+        }
+    }
+
+    /// A call for each route, as in [`Resolution::read`].
+    #[inline(never)]
+    fn read_by<'de, T: Target<'de>>(
+        &mut self,
+        block: &'de RawBlock,
+        parts: Option<&Parts<'de, '_>>,
+        route: impl Route,
+        target: T,
+    ) -> Option<Result<T::Output>> {
+        self.next_sharing(
+            block,
+            parts,
+            T::NAME,
+            #[inline(always)]
+            |input| target.read(route, input),
+        )
+    }
+
+    #[inline(always)]
+    fn next_sharing<'de, T>(
         &mut self,
         block: &'de RawBlock,
         parts: Option<&Parts<'de, '_>>,
@@ -137,6 +173,16 @@ impl Current {
         read: impl FnOnce(&mut Decoder<'de, '_>) -> Result<T>,
     ) -> Option<Result<T>> {
         self.cursor.next(self.block.as_ref()?, name, read)
+    }
+
+    /// As [`Cursor::read`].
+    #[inline(always)]
+    pub(super) fn read<'de, T: Target<'de>>(
+        &'de mut self,
+        resolution: &Resolution,
+        target: T,
+    ) -> Option<Result<T::Output>> {
+        self.cursor.read(self.block.as_ref()?, None, resolution, target)
     }
 
     /// Lets go of a block that has no more records, so that its memory can take the next. After a

@@ -96,7 +96,7 @@ impl<R: Read> RawReader<R> {
 
     /// Moves `current` on to a block that has a record. `None` at the end of the file.
     #[inline(never)]
-    fn refill(&mut self, current: &mut Current) -> Option<Result<()>> {
+    pub(super) fn refill(&mut self, current: &mut Current) -> Option<Result<()>> {
         while !current.has_record() {
             if let Err(error) = current.leave(&mut self.deframer) {
                 return Some(Err(error));

@@ -8,11 +8,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::cursor::Current;
-use super::records::read_record;
 use super::{Block, Header, RawReader, ReadOptions};
-use crate::codec::Marker;
+use crate::datum::{Fresh, Target};
 use crate::resolver::Resolution;
-use crate::wire::Decoder;
 use crate::{Avro, DecodeOwned, Result};
 
 /// Reads a file's records as the type `T`, whatever version of the schema they were written with.
@@ -54,11 +52,7 @@ impl<T: Avro, R: Read> Reader<T, R> {
     where
         T: DecodeOwned,
     {
-        let read = self.next_with(
-            #[inline(always)]
-            |resolution, input| resolution.read_into(record, input),
-        );
-        read.map_or(Ok(false), |read| read.map(|()| true))
+        self.read(record).transpose().map(|read| read.is_some())
     }
 
     /// The rest of the file as blocks, from which records can borrow. Of a block that is partly
@@ -70,16 +64,13 @@ impl<T: Avro, R: Read> Reader<T, R> {
     }
 
     #[inline(always)]
-    fn next_with<V>(
-        &mut self,
-        read: impl FnOnce(&Resolution, &mut Decoder<'_, '_>) -> Result<V>,
-    ) -> Option<Result<V>> {
-        self.raw.next_record(
-            &mut self.current,
-            T::Marker::NAME,
-            #[inline(always)]
-            |input| read(&self.resolution, input),
-        )
+    fn read<'de, U: Target<'de>>(&'de mut self, target: U) -> Option<Result<U::Output>> {
+        if !self.current.has_record()
+            && let Err(error) = self.raw.refill(&mut self.current)?
+        {
+            return Some(Err(error));
+        }
+        self.current.read(&self.resolution, target)
     }
 }
 
@@ -105,7 +96,7 @@ impl<T: DecodeOwned, R: Read> Iterator for Reader<T, R> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_with(|resolution, input| read_record(resolution, input))
+        self.read(Fresh::VALUE)
     }
 }
 

@@ -8,9 +8,9 @@ use std::{fmt, slice};
 
 use super::RawBlock;
 use super::cursor::Cursor;
-use crate::codec::Marker;
+use crate::datum::Fresh;
 use crate::resolver::Resolution;
-use crate::wire::{Decoder, Parts, Pieces};
+use crate::wire::{Parts, Pieces};
 use crate::{Avro, Decode, Result};
 
 /// A decompressed block of a [`Reader`](super::Reader), with the plan to read it as `T`.
@@ -78,25 +78,8 @@ impl<'b, U: Decode<'b>> Records<'b, U> {
     /// As [`Reader::read_into`](super::Reader::read_into). `false` at the end of the block.
     #[inline]
     pub fn read_into(&mut self, record: &mut U) -> Result<bool> {
-        let read = self.next_with(
-            #[inline(always)]
-            |resolution, input| resolution.read_into(record, input),
-        );
-        read.map_or(Ok(false), |read| read.map(|()| true))
-    }
-
-    #[inline(always)]
-    fn next_with<V>(
-        &mut self,
-        read: impl FnOnce(&Resolution, &mut Decoder<'b, '_>) -> Result<V>,
-    ) -> Option<Result<V>> {
-        self.cursor.next_sharing(
-            self.block,
-            Some(&self.parts),
-            U::Marker::NAME,
-            #[inline(always)]
-            |input| read(self.resolution, input),
-        )
+        let read = self.cursor.read(self.block, Some(&self.parts), self.resolution, record);
+        read.transpose().map(|read| read.is_some())
     }
 }
 
@@ -105,18 +88,8 @@ impl<'b, U: Decode<'b>> Iterator for Records<'b, U> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_with(read_record)
+        self.cursor.read(self.block, Some(&self.parts), self.resolution, Fresh::VALUE)
     }
-}
-
-/// A call of its own, so that the plain and the planned decoder both fill one return slot. Inlined,
-/// their results are merged by copies that stall on the fields just stored.
-#[inline(never)]
-pub(super) fn read_record<'de, T: Decode<'de>>(
-    resolution: &Resolution,
-    input: &mut Decoder<'de, '_>,
-) -> Result<T> {
-    resolution.read(input)
 }
 
 impl<'b, U: Decode<'b>> FusedIterator for Records<'b, U> {}

@@ -42,7 +42,7 @@ impl<T: Avro + ?Sized, W: Write> Writer<T, W> {
         self.raw.write_with(
             T::Marker::NAME,
             #[inline(always)]
-            |out| out.write::<T::Marker, U>(record),
+            |out| out.root::<T::Marker, U>(record),
         )
     }
 

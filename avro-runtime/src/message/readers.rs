@@ -4,7 +4,7 @@ use super::cache::{Cache, Found};
 use super::encoder::branches;
 use super::{DecoderOptions, Frame, SchemaId, SchemaSource};
 use crate::codec::Marker;
-use crate::datum::Input;
+use crate::datum::{Fresh, Input};
 use crate::resolver::Resolution;
 use crate::wire::Pieces;
 use crate::{Decode, Error, ErrorKind, ResolveOptions, Result, Schema, describe};
@@ -160,12 +160,12 @@ impl Reader {
 
     #[inline(always)]
     fn decode<'de, T: Decode<'de>>(&self, input: Input<'de, '_>) -> Result<T> {
-        self.resolution.decode(input).map_err(|error| blame(error, &self.id))
+        self.resolution.read(Fresh::VALUE, input).map_err(|error| blame(error, &self.id))
     }
 
     #[inline(always)]
     fn decode_into<'de, T: Decode<'de>>(&self, value: &mut T, input: Input<'de, '_>) -> Result<()> {
-        self.resolution.decode_into(value, input).map_err(|error| blame(error, &self.id))
+        self.resolution.read(value, input).map_err(|error| blame(error, &self.id))
     }
 }
 

@@ -13,7 +13,7 @@ pub use options::ResolveOptions;
 pub(crate) use plans::Plans;
 pub(crate) use resolution::Resolution;
 
-use crate::datum::Input;
+use crate::datum::{Fresh, Input};
 use crate::wire::Pieces;
 use crate::{Avro, Decode, Result, Schema};
 
@@ -64,7 +64,7 @@ impl<T: Avro> Resolver<T> {
     where
         T: Decode<'de>,
     {
-        self.resolution.decode(Input::Slice(datum))
+        self.resolution.read(Fresh::VALUE, Input::Slice(datum))
     }
 
     /// As [`Decode::decode_in_place`].
@@ -73,7 +73,7 @@ impl<T: Avro> Resolver<T> {
     where
         T: Decode<'de>,
     {
-        self.resolution.decode_into(value, Input::Slice(datum))
+        self.resolution.read(value, Input::Slice(datum))
     }
 
     /// As [`Decode::decode_shared`].
@@ -89,7 +89,7 @@ impl<T: Avro> Resolver<T> {
     where
         T: Decode<'de>,
     {
-        self.resolution.decode(Input::Pieces(Pieces::Slices(segments)))
+        self.resolution.read(Fresh::VALUE, Input::Pieces(Pieces::Slices(segments)))
     }
 
     /// As [`Decode::decode_shared_segments`].
@@ -97,7 +97,7 @@ impl<T: Avro> Resolver<T> {
     where
         T: Decode<'de>,
     {
-        self.resolution.decode(Input::Pieces(Pieces::Shared(segments)))
+        self.resolution.read(Fresh::VALUE, Input::Pieces(Pieces::Shared(segments)))
     }
 }
 

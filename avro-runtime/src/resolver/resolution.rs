@@ -2,10 +2,9 @@ use avro_idl::resolve::plan::{Plan, Step};
 
 use super::{Plans, ResolveOptions};
 use crate::codec::{Marker, Plain, Planned, Route};
-use crate::datum::Input;
+use crate::datum::{Input, Target};
 use crate::defaults::Defaults;
-use crate::wire::Decoder;
-use crate::{Decode, Result, Schema, describe};
+use crate::{Result, Schema, describe};
 
 /// The plans for one marker, which every Rust type of that marker can be read by.
 pub(crate) struct Resolution {
@@ -26,77 +25,41 @@ impl Resolution {
         &self.plans.full().writer
     }
 
-    /// Reads the next datum of a stream. `T` must have the marker that this was made for.
+    /// The route to a datum that has all of the writer's fields, unless that is the plain one.
     #[inline(always)]
-    pub(crate) fn read<'de, T: Decode<'de>>(&self, input: &mut Decoder<'de, '_>) -> Result<T> {
-        self.read_by(self.plans.full(), input)
+    pub(crate) fn route(&self) -> Option<Planned<'_>> {
+        self.route_by(self.plans.full())
     }
 
-    /// As [`Self::read`], over an existing value.
+    /// Reads a whole datum into a `target` of the marker that this was made for.
     #[inline(always)]
-    pub(crate) fn read_into<'de, T: Decode<'de>>(
+    pub(crate) fn read<'de, T: Target<'de>>(
         &self,
-        value: &mut T,
-        input: &mut Decoder<'de, '_>,
-    ) -> Result<()> {
-        self.read_into_by(self.plans.full(), value, input)
-    }
-
-    /// Reads a whole datum. `T` must have the marker that this was made for.
-    #[inline(always)]
-    pub(crate) fn decode<'de, T: Decode<'de>>(&self, input: Input<'de, '_>) -> Result<T> {
-        let (plan, name) = (self.plans.for_datum(input, T::Marker::NAME)?, T::Marker::NAME);
-        let ResolveOptions { ref limits, ignore_trailing_bytes, .. } = *self.plans.options();
-        input.decode(
-            name,
-            limits,
-            !ignore_trailing_bytes,
-            #[inline(always)]
-            |input| self.read_by(plan, input),
-        )
-    }
-
-    /// As [`Self::decode`], over an existing value.
-    #[inline(always)]
-    pub(crate) fn decode_into<'de, T: Decode<'de>>(
-        &self,
-        value: &mut T,
+        target: T,
         input: Input<'de, '_>,
-    ) -> Result<()> {
-        let (plan, name) = (self.plans.for_datum(input, T::Marker::NAME)?, T::Marker::NAME);
-        let ResolveOptions { ref limits, ignore_trailing_bytes, .. } = *self.plans.options();
-        input.decode(
-            name,
-            limits,
-            !ignore_trailing_bytes,
-            #[inline(always)]
-            |input| self.read_into_by(plan, value, input),
-        )
-    }
-
-    #[inline(always)]
-    fn read_by<'de, T: Decode<'de>>(&self, plan: &Plan, input: &mut Decoder<'de, '_>) -> Result<T> {
-        match plan.root {
-            Step::Same => Plain::START.read(input),
-            _ => input.apart(|input| self.route(plan).read(input)),
+    ) -> Result<T::Output> {
+        match self.route_by(self.plans.for_datum(input, T::NAME)?) {
+            None => self.read_by(Plain::START, target, input),
+            Some(route) => self.read_by(route, target, input),
         }
     }
 
-    #[inline(always)]
-    fn read_into_by<'de, T: Decode<'de>>(
+    /// A call for each route, so that both fill one return slot. Inlined, their results would be
+    /// merged by copies that stall on the fields just stored.
+    #[inline(never)]
+    fn read_by<'de, T: Target<'de>>(
         &self,
-        plan: &Plan,
-        value: &mut T,
-        input: &mut Decoder<'de, '_>,
-    ) -> Result<()> {
-        match plan.root {
-            Step::Same => Plain::START.read_into(value, input),
-            _ => input.apart(|input| self.route(plan).read_into(value, input)),
-        }
+        route: impl Route,
+        target: T,
+        input: Input<'de, '_>,
+    ) -> Result<T::Output> {
+        let ResolveOptions { ref limits, ignore_trailing_bytes, .. } = *self.plans.options();
+        input.read(target, route, limits, !ignore_trailing_bytes)
     }
 
     #[inline(always)]
-    fn route<'p>(&self, plan: &'p Plan) -> Planned<'p> {
-        Planned { plan, defaults: self.defaults, step: &plan.root, branch: 0 }
+    fn route_by<'p>(&self, plan: &'p Plan) -> Option<Planned<'p>> {
+        let route = Planned { plan, defaults: self.defaults, step: &plan.root, branch: 0 };
+        (!matches!(plan.root, Step::Same)).then_some(route)
     }
 }

@@ -1,15 +1,28 @@
 use std::fmt::Display;
 
-use super::raw::Cursor;
-use super::{unlikely, varint};
+use super::raw::{Cursor, Integer};
+use super::{bulk, unlikely, varint};
 use crate::Limits;
 use crate::error::{Error, ErrorKind, Limit, Result};
 
-/// Says whether a payload goes out of band.
-type Divert<'b> = &'b mut dyn FnMut(&[u8]) -> bool;
-
 /// The payloads that went out of band, each with its place in the buffer.
 pub(crate) type Payloads<'v> = Vec<(usize, &'v [u8])>;
+
+/// Takes payloads out of band.
+struct Diverter<'v, 'b> {
+    is_wanted: &'b mut dyn FnMut(&[u8]) -> bool,
+    payloads: Payloads<'v>,
+}
+
+impl<'v> Diverter<'v, '_> {
+    #[cold]
+    #[inline(never)]
+    fn takes(&mut self, place: usize, payload: &'v [u8]) -> bool {
+        let is_taken = !payload.is_empty() && (self.is_wanted)(payload);
+        self.payloads.extend(is_taken.then_some((place, payload)));
+        is_taken
+    }
+}
 
 /// Appends primitives to a buffer, for a value that lives for `'v`.
 ///
@@ -19,34 +32,40 @@ pub struct Encoder<'v, 'b> {
     cursor: Cursor<'b>,
     nesting: usize,
     empty_items: usize,
-    divert: Option<Divert<'b>>,
-    payloads: Payloads<'v>,
+    diverter: Option<Box<Diverter<'v, 'b>>>,
 }
 
 impl<'v, 'b> Encoder<'v, 'b> {
     #[inline(always)]
     pub(crate) fn new(buffer: &'b mut Vec<u8>, limits: &Limits) -> Self {
         let Limits { nesting, empty_items, .. } = *limits;
-        Self {
-            cursor: Cursor::new(buffer),
-            nesting,
-            empty_items,
-            divert: None,
-            payloads: Vec::new(),
-        }
+        Self { cursor: Cursor::new(buffer), nesting, empty_items, diverter: None }
     }
 
-    /// Offers each payload to `divert` before it is copied.
+    /// Leaves out each payload that `is_wanted` out of band.
     #[inline(always)]
-    pub(crate) fn diverting(self, divert: Divert<'b>) -> Self {
-        Self { divert: Some(divert), ..self }
+    pub(crate) fn diverting(self, is_wanted: &'b mut dyn FnMut(&[u8]) -> bool) -> Self {
+        Self { diverter: Some(Box::new(Diverter { is_wanted, payloads: Vec::new() })), ..self }
     }
 
     /// Makes what was written a part of the buffer. Without this call the buffer stays as it was.
     #[inline(always)]
     pub(crate) fn commit(self) -> Payloads<'v> {
         self.cursor.commit();
-        self.payloads
+        self.diverter.map_or(Vec::new(), |diverter| diverter.payloads)
+    }
+
+    /// Runs `write`, which may be a real call, on a copy. This encoder's address is then never
+    /// taken, so it can stay in registers.
+    #[inline(always)]
+    pub(crate) fn apart<T>(&mut self, write: impl FnOnce(&mut Encoder<'v, '_>) -> T) -> T {
+        let Self { nesting, empty_items, .. } = *self;
+        let cursor = self.cursor.detach();
+        let mut copy = Self { cursor, nesting, empty_items, diverter: self.diverter.take() };
+        let result = write(&mut copy);
+        (self.cursor, self.empty_items) = (copy.cursor, copy.empty_items);
+        self.diverter = copy.diverter;
+        result
     }
 
     /// Runs `write` for a temporary value, whose payloads have to be copied.
@@ -56,8 +75,8 @@ impl<'v, 'b> Encoder<'v, 'b> {
         write: impl FnOnce(&mut Encoder<'t, '_>) -> Result<()>,
     ) -> Result<()> {
         let Self { nesting, empty_items, .. } = *self;
-        let (cursor, payloads) = (self.cursor.detach(), Vec::new());
-        let mut inner = Encoder { cursor, nesting, empty_items, divert: None, payloads };
+        let mut inner =
+            Encoder { cursor: self.cursor.detach(), nesting, empty_items, diverter: None };
         let result = write(&mut inner);
         (self.cursor, self.empty_items) = (inner.cursor, inner.empty_items);
         result
@@ -192,13 +211,12 @@ impl<'v, 'b> Encoder<'v, 'b> {
     /// As [`Self::bytes`], for a part of the value itself, which may go out of band.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn payload(&mut self, bytes: &'v [u8]) {
-        if self.divert.is_none() {
+        if self.diverter.is_none() {
             return self.bytes(bytes);
         }
         self.long_varint(2 * bytes.len() as u64);
-        if !bytes.is_empty() && self.divert.as_mut().is_some_and(|divert| divert(bytes)) {
-            self.payloads = pushed(std::mem::take(&mut self.payloads), (self.cursor.len(), bytes));
-        } else {
+        let place = self.cursor.len();
+        if !self.diverter.as_mut().is_some_and(|diverter| diverter.takes(place, bytes)) {
             self.raw(bytes);
         }
     }
@@ -213,30 +231,18 @@ impl<'v, 'b> Encoder<'v, 'b> {
         self.cursor.put_each(items, |&item| (to_bytes(item), N));
     }
 
-    /// The items of an array of ints or longs, in groups so that the arithmetic is vectorized.
+    /// The items of an array of ints or longs.
     #[inline(always)]
-    pub(crate) fn each_long<T: Copy + Into<i64>>(&mut self, items: &[T]) {
-        let (groups, mut rest) = items.as_chunks::<8>();
-        for (index, group) in groups.iter().enumerate() {
-            let bits = group.map(|item| varint::zigzag(item.into()));
-            if !varint::fits_word(bits.iter().fold(0, |all, bits| all | bits)) {
-                rest = &items[8 * index..];
-                break;
-            }
-            let words = bits.map(varint::to_word);
-            self.cursor.put_each(&words, |&(word, len)| (word.to_le_bytes(), len));
-        }
-        for &item in rest {
+    pub(crate) fn each_long<T: Integer>(&mut self, items: &[T]) {
+        let done = if items.len() < bulk::GROUP {
+            0
+        } else {
+            self.apart(|out| bulk::write_varints(items, &mut out.cursor))
+        };
+        for &item in &items[done..] {
             self.long(item.into());
         }
     }
-}
-
-#[cold]
-#[inline(never)]
-fn pushed<T>(mut items: Vec<T>, item: T) -> Vec<T> {
-    items.push(item);
-    items
 }
 
 #[cold]

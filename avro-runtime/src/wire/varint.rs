@@ -3,6 +3,10 @@
 /// The bit of each byte that says another byte follows.
 pub(super) const MORE: u64 = u64::from_ne_bytes([0x80; 8]);
 
+/// For each place of a varint's last byte, [`MORE`] in the bytes before it.
+const BEFORE_LAST: [u64; 8] =
+    [0, MORE >> 56, MORE >> 48, MORE >> 40, MORE >> 32, MORE >> 24, MORE >> 16, MORE >> 8];
+
 /// The most bytes that a `long` takes.
 pub(super) const MAX_LEN: usize = 10;
 
@@ -29,8 +33,8 @@ pub(super) fn to_word(bits: u64) -> (u64, usize) {
     let word = bits + (bits & 0x00FF_FFFF_F000_0000) * 15;
     let word = word + (word & 0x0FFF_C000_0FFF_C000) * 3;
     let word = word + (word & 0x3F80_3F80_3F80_3F80);
-    let top_bit = (word | 1).ilog2();
-    (word | (MORE & ((1 << top_bit) - 1)), top_bit as usize / 8 + 1)
+    let last = (word | 1).ilog2() as usize / 8;
+    (word | BEFORE_LAST[last], last + 1)
 }
 
 /// The varint at the start of a little-endian word, and its length, unless it is longer.

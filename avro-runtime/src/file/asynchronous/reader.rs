@@ -10,12 +10,11 @@ use std::{fmt, mem};
 use futures_core::Stream;
 use tokio::io::{AsyncRead, AsyncSeek, AsyncSeekExt, ReadBuf};
 
-use crate::codec::Marker;
+use crate::datum::Fresh;
 use crate::file::block::Unpacker;
 use crate::file::cursor::Current;
 use crate::file::deframer::Deframer;
 use crate::file::opening::Opening;
-use crate::file::records::read_record;
 use crate::file::window::Window;
 use crate::file::{Block, Header, RawBlock, ReadOptions};
 use crate::resolver::Resolution;
@@ -108,9 +107,7 @@ impl<T: DecodeOwned, R: AsyncRead + Unpin> Stream for AsyncReader<T, R> {
                 None => return Poll::Ready(None),
             }
         }
-        Poll::Ready(
-            this.current.next(T::Marker::NAME, |input| read_record(&this.resolution, input)),
-        )
+        Poll::Ready(this.current.read(&this.resolution, Fresh::VALUE))
     }
 }
 

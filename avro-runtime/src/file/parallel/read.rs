@@ -3,10 +3,9 @@ use std::iter;
 use std::sync::Arc;
 
 use super::pipeline::{Pipeline, Shelf};
-use crate::codec::Marker;
+use crate::datum::Fresh;
 use crate::file::block::Unpacker;
 use crate::file::cursor::Cursor;
-use crate::file::records::read_record;
 use crate::file::{Block, RawBlock, RawReader, Reader};
 use crate::{Avro, DecodeOwned, Result};
 
@@ -100,7 +99,7 @@ impl<T: Avro + 'static, R: Read> Reader<T, R> {
 fn decode_ahead<T: DecodeOwned + Send>(block: Block<T>) -> impl Iterator<Item = Result<T>> + Send {
     let mut cursor = Cursor::new(&block);
     let next = |cursor: &mut Cursor, block: &Block<T>| {
-        cursor.next(block, T::Marker::NAME, |input| read_record(&block.resolution, input))
+        cursor.read(block, None, &block.resolution, Fresh::VALUE)
     };
     let mut decoded = Vec::with_capacity(block.count().min(4096) as usize);
     while block.bytes().len() - cursor.bytes() < AHEAD.0 && decoded.len() < AHEAD.1 {

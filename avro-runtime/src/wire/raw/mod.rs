@@ -1,0 +1,17 @@
+//! All of the project's `unsafe`, behind safe functions. `docs/performance.md` has what each use
+//! is worth.
+
+#[cfg(target_arch = "x86_64")]
+pub(super) mod avx512;
+mod cursor;
+mod text;
+
+pub(super) use cursor::Cursor;
+pub(crate) use text::assign;
+pub(super) use text::utf8;
+
+/// `i32` or `i64`. The vector code relies on there being no other.
+pub(crate) trait Integer: Copy + Default + Into<i64> + TryFrom<i64> {}
+
+impl Integer for i32 {}
+impl Integer for i64 {}
