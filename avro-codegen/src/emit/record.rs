@@ -89,10 +89,7 @@ impl Record {
         let slots = || (0..self.slots.len()).map(Index::from);
         let plain = build(self.slots.iter().map(Slot::read).collect());
         let resolved = build(slots().map(|slot| quote!(_avro::filled(slots.#slot))).collect());
-        let steps = run_steps(self.slots.iter().zip(slots()).map(|(field, slot)| {
-            let value = field.resolve();
-            quote!(slots.#slot = _avro::Some(#value))
-        }));
+        let steps = run_steps(self.slots.iter().zip(slots()).map(|(field, at)| field.fill(&at)));
         let empty_slots = slots().map(|_| quote!(_avro::None));
         quote! {
             let value = if _R::PLAIN {
@@ -150,6 +147,14 @@ impl Slot {
     fn resolve(&self) -> TokenStream {
         let Self { name, marker, .. } = self;
         self.converted(quote!(steps.read::<#marker, _>(#name, step, input)?))
+    }
+
+    fn fill(&self, slot: &Index) -> TokenStream {
+        let Self { name, marker, .. } = self;
+        match self.with.as_ref().map(|_| self.resolve()) {
+            Some(value) => quote!(slots.#slot = _avro::Some(#value)),
+            None => quote!(steps.fill::<#marker, _>(#name, step, &mut slots.#slot, input)?),
+        }
     }
 
     fn read_into(&self, place: &TokenStream) -> TokenStream {

@@ -1,7 +1,7 @@
 //! What the code of a record calls for each of its fields.
 
 use std::fmt::Display;
-use std::slice;
+use std::{mem, slice};
 
 use avro_idl::resolve::plan::{Action, FieldStep, RecordPlan, Step};
 
@@ -53,27 +53,21 @@ impl<'de> Decoder<'de, '_> {
 
 /// The steps that fill a record's fields from the writer's.
 pub struct Steps<'p> {
-    context: Context<'p>,
-    steps: slice::Iter<'p, FieldStep>,
-}
-
-/// What the rarer steps need. They get a copy, so that the steps' address is never taken.
-#[derive(Clone, Copy)]
-struct Context<'p> {
-    route: Planned<'p>,
+    route: &'p Planned<'p>,
     record: &'p RecordPlan,
+    steps: slice::Iter<'p, FieldStep>,
 }
 
 impl<'p> Steps<'p> {
     #[inline(always)]
     pub(super) fn enter(
-        route: Planned<'p>,
+        route: &'p Planned<'p>,
         record: &'p RecordPlan,
         input: &mut Decoder<'_, '_>,
     ) -> Result<Self> {
         let writer = &route.plan.writer.table()[record.writer];
         input.enter_record(writer.is_empty, writer.fields().len())?;
-        Ok(Self { context: Context { route, record }, steps: record.fields.iter() })
+        Ok(Self { route, record, steps: record.fields.iter() })
     }
 
     /// Skips the writer's fields that the reader lacks, up to the step for one of its own.
@@ -81,25 +75,41 @@ impl<'p> Steps<'p> {
     pub fn next(&mut self, input: &mut Decoder<'_, '_>) -> Result<Option<&'p FieldStep>> {
         for step in &mut self.steps {
             let Action::Skip { name, ty } = &step.action else { return Ok(Some(step)) };
-            let table = self.context.route.plan.writer.table();
+            let table = self.route.plan.writer.table();
             input.skip(table, ty).map_err(|error| error.in_field(name))?;
         }
         Ok(None)
     }
 
+    /// Reads a field into its slot.
+    ///
+    /// The rarer steps get the slot's address, which keeps all slots in memory. As variables of the
+    /// loop over the steps they would be copied about on every turn.
     #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn fill<'de, M: Marker, T: DecodeAs<'de, M>>(
+        &self,
+        name: &str,
+        step: &'p FieldStep,
+        slot: &mut Option<T>,
+        input: &mut Decoder<'de, '_>,
+    ) -> Result<()> {
+        match step.action {
+            Action::Read(Step::Same) => Plain::START.read(input).map(|value| put(slot, value)),
+            _ => input.apart(|input| fill_otherwise(self.route, self.record, step, slot, input)),
+        }
+        .map_err(|error| error.in_field(name))
+    }
+
+    /// Reads a field that is converted afterwards.
+    #[inline]
     pub fn read<'de, M: Marker, T: DecodeAs<'de, M>>(
         &self,
         name: &str,
         step: &'p FieldStep,
         input: &mut Decoder<'de, '_>,
     ) -> Result<T> {
-        let context = self.context;
-        match step.action {
-            Action::Read(Step::Same) => Plain::START.read(input),
-            _ => input.apart(|input| context.run(step, input, |route, input| route.read(input))),
-        }
-        .map_err(|error| error.in_field(name))
+        let mut slot = None;
+        self.fill(name, step, &mut slot, input).map(|()| filled(slot))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -110,33 +120,50 @@ impl<'p> Steps<'p> {
         value: &mut T,
         input: &mut Decoder<'de, '_>,
     ) -> Result<()> {
-        let context = self.context;
         match step.action {
             Action::Read(Step::Same) => Plain::START.read_into(value, input),
-            _ => input.apart(|input| {
-                context.run(step, input, |route, input| route.read_into(value, input))
-            }),
+            _ => input.apart(|input| read_otherwise(self.route, self.record, step, value, input)),
         }
         .map_err(|error| error.in_field(name))
     }
 }
 
-impl<'p> Context<'p> {
-    /// Calls `read` on the writer's field, or on the encoded default.
-    #[inline(never)]
-    fn run<'de, 'i, T>(
-        self,
-        step: &'p FieldStep,
-        input: &mut Decoder<'de, 'i>,
-        read: impl FnOnce(Planned<'p>, &mut Decoder<'de, 'i>) -> Result<T>,
-    ) -> Result<T> {
-        match &step.action {
-            Action::Read(step) => read(self.route.at(step), input),
-            _ => {
-                let default = self.route.defaults.get(self.record.reader, step.target);
-                input.detour(default, |input| read(self.route.at(&Step::Same), input))
-            }
-        }
+/// A slot is filled once, so there is nothing to drop.
+#[inline(always)]
+fn put<T>(slot: &mut Option<T>, value: T) {
+    mem::forget(slot.replace(value));
+}
+
+#[inline(never)]
+fn fill_otherwise<'de, M: Marker, T: DecodeAs<'de, M>>(
+    route: &Planned<'_>,
+    record: &RecordPlan,
+    step: &FieldStep,
+    slot: &mut Option<T>,
+    input: &mut Decoder<'de, '_>,
+) -> Result<()> {
+    match &step.action {
+        Action::Read(step) => route.at(step).read(input),
+        _ => input.detour(route.defaults.get(record.reader, step.target), |input| {
+            Plain::START.read(input)
+        }),
+    }
+    .map(|value| put(slot, value))
+}
+
+#[inline(never)]
+fn read_otherwise<'de, M: Marker, T: DecodeAs<'de, M>>(
+    route: &Planned<'_>,
+    record: &RecordPlan,
+    step: &FieldStep,
+    value: &mut T,
+    input: &mut Decoder<'de, '_>,
+) -> Result<()> {
+    match &step.action {
+        Action::Read(step) => route.at(step).read_into(value, input),
+        _ => input.detour(route.defaults.get(record.reader, step.target), |input| {
+            Plain::START.read_into(value, input)
+        }),
     }
 }
 

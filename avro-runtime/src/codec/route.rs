@@ -265,7 +265,7 @@ impl Route for Planned<'_> {
     #[inline(always)]
     fn steps(&self, input: &mut Decoder<'_, '_>) -> Result<Steps<'_>> {
         let Step::Record(record) = self.step else { misfit("a record") };
-        Steps::enter(*self, &self.plan.records[*record], input)
+        Steps::enter(self, &self.plan.records[*record], input)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::RawBlock;
 use super::deframer::Deframer;
-use crate::codec::{Plain, Route};
+use crate::codec::{Plain, Planned, Route};
 use crate::datum::Target;
 use crate::resolver::Resolution;
 use crate::wire::{Decoder, Parts};
@@ -63,12 +63,22 @@ impl Cursor {
     ) -> Option<Result<T::Output>> {
         match resolution.route() {
             None => self.read_by(block, parts, Plain::START, target),
-            Some(route) => self.read_by(block, parts, route, target),
+            Some(route) => self.read_planned(block, parts, route, target),
         }
     }
 
-    /// A call for each route, as in [`Resolution::read`].
     #[inline(never)]
+    fn read_planned<'de, T: Target<'de>>(
+        &mut self,
+        block: &'de RawBlock,
+        parts: Option<&Parts<'de, '_>>,
+        route: Planned<'_>,
+        target: T,
+    ) -> Option<Result<T::Output>> {
+        self.read_by(block, parts, route, target)
+    }
+
+    #[inline(always)]
     fn read_by<'de, T: Target<'de>>(
         &mut self,
         block: &'de RawBlock,
@@ -96,22 +106,18 @@ impl Cursor {
         if self.records == 0 {
             return self.finish(block).err().map(Err);
         }
-        let before = *self;
         let mut input = Decoder::new(self.unread(block), &block.0.limits);
         if let Some(parts) = parts {
             input = input.with_parts(parts);
         }
         *input.empty_items() = self.empty_items;
-        let record = read(&mut input);
+        let record = match read(&mut input) {
+            Ok(record) => record,
+            Err(error) => return Some(Err(self.fail(error, block, name))),
+        };
         (self.bytes, self.empty_items) = (input.rest().len(), *input.empty_items());
         self.records -= 1;
-        Some(match record {
-            Err(error) => {
-                *self = Self { has_failed: true, ..Self::default() };
-                Err(before.blame(error, block, name))
-            }
-            record => record,
-        })
+        Some(Ok(record))
     }
 
     /// After the last record: fails once if bytes are left over.
@@ -137,9 +143,10 @@ impl Cursor {
 
     #[cold]
     #[inline(never)]
-    fn blame(self, error: Error, block: &RawBlock, name: &str) -> Error {
-        let record = block.count() - self.records + 1;
-        datum::complete(error, name, self.bytes, &block.0.limits)
+    fn fail(&mut self, error: Error, block: &RawBlock, name: &str) -> Error {
+        let before = std::mem::replace(self, Self { has_failed: true, ..Self::default() });
+        let record = block.count() - before.records + 1;
+        datum::complete(error, name, before.bytes, &block.0.limits)
             .context(format_args!("{}, record {record}", block.0.origin))
     }
 }

@@ -94,7 +94,7 @@ impl<T, R> Reader<T, R> {
 impl<T: DecodeOwned, R: Read> Iterator for Reader<T, R> {
     type Item = Result<T>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         self.read(Fresh::VALUE)
     }

@@ -6,15 +6,18 @@ use super::{Parts, fault, raw, unlikely, varint};
 use crate::Limits;
 use crate::error::{Error, ErrorKind, Limit, Result};
 
+/// The tail of input that is short or in segments. No varint ends in it, so the slow path is taken.
+const NO_TAIL: &[u8; 8] = &varint::MORE.to_le_bytes();
+
 /// Reads primitives from input that lives for `'de`, and keeps what is left of the limits.
 #[derive(Clone, Copy)]
 pub struct Decoder<'de, 'i> {
     rest: &'de [u8],
-    /// The last eight bytes of `rest`, so that a varint near the end is read as a word too.
-    tail: u64,
+    /// The last eight bytes of the input, so that a varint near the end is read as a word too.
+    tail: &'de [u8; 8],
+    memory: usize,
     nesting: usize,
     empty_items: usize,
-    memory: usize,
     parts: Option<&'i Parts<'de, 'i>>,
 }
 
@@ -45,22 +48,26 @@ impl<'de, 'i> Decoder<'de, 'i> {
     #[inline(always)]
     pub(crate) fn new(input: &'de [u8], limits: &Limits) -> Self {
         let Limits { nesting, empty_items, datum_memory: memory, .. } = *limits;
-        Self { rest: input, tail: tail(input), nesting, empty_items, memory, parts: None }
+        let tail = input.last_chunk().unwrap_or(NO_TAIL);
+        Self { rest: input, tail, nesting, empty_items, memory, parts: None }
     }
 
     /// Takes payloads from `parts` when the input runs short, and shares their buffers.
     #[inline(always)]
     pub(crate) fn with_parts(self, parts: &'i Parts<'de, 'i>) -> Self {
-        Self { parts: Some(parts), ..self }
+        let tail = if parts.later() == 0 { self.tail } else { NO_TAIL };
+        Self { parts: Some(parts), tail, ..self }
     }
 
     /// Runs `read` on other bytes, under what is left of this decoder's limits.
+    #[inline(always)]
     pub(crate) fn detour<T>(
         &mut self,
         input: &'de [u8],
         read: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let mut other = Self { rest: input, tail: tail(input), parts: None, ..*self };
+        let tail = input.last_chunk().unwrap_or(NO_TAIL);
+        let mut other = Self { rest: input, tail, parts: None, ..*self };
         let value = read(&mut other).map_err(Error::unplaced)?;
         (self.empty_items, self.memory) = (other.empty_items, other.memory);
         Ok(value)
@@ -72,7 +79,7 @@ impl<'de, 'i> Decoder<'de, 'i> {
     pub(crate) fn apart<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         let mut copy = *self;
         let result = read(&mut copy);
-        *self = Self { parts: self.parts, ..copy };
+        (self.rest, self.memory, self.empty_items) = (copy.rest, copy.memory, copy.empty_items);
         result
     }
 
@@ -170,7 +177,7 @@ impl<'de, 'i> Decoder<'de, 'i> {
         let word = match self.rest.first_chunk() {
             Some(&bytes) => u64::from_le_bytes(bytes),
             // If one of the zeros that come in ends the varint, its length is found to be too long.
-            None => self.tail.wrapping_shr(64 - 8 * self.rest.len() as u32),
+            None => u64::from_le_bytes(*self.tail).wrapping_shr(64 - 8 * self.rest.len() as u32),
         };
         if let Some((bits, len)) = varint::from_word(word)
             && let Some(rest) = self.rest.get(len..)
@@ -260,15 +267,13 @@ impl<'de, 'i> Decoder<'de, 'i> {
             Some(len) => len,
             None => self.consume(fault::length(self.rest)?)?,
         };
-        match self.parts {
-            Some(parts) if len > self.rest.len() => {
-                let payload;
-                (payload, self.rest) = parts.payload(self.rest, len)?;
-                self.tail = tail(self.rest);
-                Ok(payload)
-            }
-            _ => self.take(len),
-        }
+        let bytes;
+        (bytes, self.rest) = match (self.rest.split_at_checked(len), self.parts) {
+            (Some(split), _) => split,
+            (None, Some(parts)) => parts.payload(self.rest, len)?,
+            (None, None) => return Err(fault::truncated(self.rest.len(), len as u64)),
+        };
+        Ok(bytes)
     }
 
     /// As [`Self::bytes`], with no copy if the input is a shared buffer.
@@ -361,13 +366,4 @@ impl<'de, 'i> Decoder<'de, 'i> {
 fn spend(budget: &mut usize, amount: usize, limit: Limit, remaining: usize) -> Result<()> {
     *budget = budget.checked_sub(amount).ok_or_else(|| fault::past_limit(remaining, limit))?;
     Ok(())
-}
-
-/// The last eight bytes as a little-endian word, whose top byte is the last.
-#[inline(always)]
-fn tail(input: &[u8]) -> u64 {
-    match input.last_chunk() {
-        Some(&bytes) => u64::from_le_bytes(bytes),
-        None => input.iter().fold(0, |word, &byte| (word >> 8) | (u64::from(byte) << 56)),
-    }
 }
