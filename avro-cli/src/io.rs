@@ -1,7 +1,7 @@
 //! Input and output. `-`, or no path, is the standard stream.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -25,13 +25,28 @@ pub(crate) fn cannot_read(path: Option<&Path>, error: impl std::fmt::Display) ->
 }
 
 pub(crate) fn cannot_write(path: &Path, error: io::Error) -> Failure {
-    Failure::input(format!("cannot write `{}`: {error}", path.display()))
+    Failure::input(in_output(path, error))
+}
+
+fn in_output(path: &Path, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write `{}`: {error}", path.display()))
+}
+
+/// Binary output would put raw control characters on a terminal.
+pub(crate) fn refuse_terminal(output: Option<&Path>) -> Result {
+    if file_path(output).is_none() && io::stdout().is_terminal() {
+        return Err(Failure::usage("the output is binary: send it to a file or a pipe"));
+    }
+    Ok(())
 }
 
 pub(crate) fn open(path: Option<&Path>) -> Result<Box<dyn BufRead + Send>> {
     let Some(file) = file_path(path) else {
         return Ok(Box::new(BufReader::with_capacity(BUFFER_SIZE, io::stdin())));
     };
+    if file.is_dir() {
+        return Err(cannot_read(path, "it is a folder"));
+    }
     let file = File::open(file).map_err(|error| cannot_read(path, error))?;
     Ok(Box::new(BufReader::with_capacity(BUFFER_SIZE, file)))
 }
@@ -39,7 +54,7 @@ pub(crate) fn open(path: Option<&Path>) -> Result<Box<dyn BufRead + Send>> {
 /// Writes a whole output at once.
 pub(crate) fn write(path: Option<&Path>, contents: impl AsRef<[u8]>) -> Result {
     let mut output = Output::create(path)?;
-    output.write_all(contents.as_ref()).map_err(|error| cannot_write(&output.path, error))?;
+    output.write_all(contents.as_ref())?;
     output.finish()
 }
 
@@ -87,7 +102,7 @@ impl Output {
     }
 
     pub(crate) fn finish(mut self) -> Result {
-        self.flush().map_err(|error| cannot_write(&self.path, error))?;
+        self.flush()?;
         drop(self.writer);
         match self.temporary {
             Some(temporary) => {
@@ -96,20 +111,21 @@ impl Output {
             None => Ok(()),
         }
     }
+
+    fn fail(&self, error: io::Error) -> io::Error {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            std::process::exit(0);
+        }
+        in_output(&self.path, error)
+    }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes).inspect_err(end_if_pipe_closed)
+        self.writer.write(bytes).map_err(|error| self.fail(error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush().inspect_err(end_if_pipe_closed)
-    }
-}
-
-fn end_if_pipe_closed(error: &io::Error) {
-    if error.kind() == io::ErrorKind::BrokenPipe {
-        std::process::exit(0);
+        self.writer.flush().map_err(|error| self.fail(error))
     }
 }

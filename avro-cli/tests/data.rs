@@ -242,3 +242,36 @@ fn a_closed_pipe_ends_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &*output.stderr), (Some(0), &[][..]));
 }
+
+#[test]
+fn a_datum_is_printed_as_soon_as_it_has_arrived() {
+    let mut command = command(&["fragtojson", "\"string\""], "");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    for (piece, expected) in [(&b"\x02a\x04b"[..], "\"a\"\n"), (b"c", "\"bc\"\n")] {
+        input.write_all(piece).unwrap();
+        let mut line = vec![0; expected.len()];
+        output.read_exact(&mut line).unwrap();
+        assert_eq!(line, expected.as_bytes());
+    }
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn datums_of_any_size_are_read_across_buffers() {
+    let lines: String =
+        [3, 70_000, 0, 2_500_000, 1].map(|len| format!("\"{}\"\n", "x".repeat(len))).concat();
+    let datums = avroc(&["jsontofrag", "\"string\""], &lines).bytes();
+    assert!(avroc(&["fragtojson", "\"string\""], &datums).text() == lines);
+    let cut = avroc(&["fragtojson", "\"string\""], &datums[..datums.len() - 1]);
+    let start = format!("error: datum 5 at offset {}: the input ends early", datums.len() - 2);
+    assert!(cut.status == 1 && cut.stderr.starts_with(&start), "{}", cut.stderr);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_failed_write_names_the_output() {
+    let run = avroc(&["recodec", "-", "/dev/full"], payments(30_000));
+    assert!(run.status == 1 && run.stderr.contains("cannot write `/dev/full`: "), "{}", run.stderr);
+}

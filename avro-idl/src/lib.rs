@@ -48,7 +48,9 @@ pub use compilation::Compilation;
 pub use compiler::Compiler;
 pub use diagnostic::{Diagnostic, Error, Result};
 #[doc(hidden)]
-pub use diagnostic::{printable, suggest};
+pub use diagnostic::{clip, is_unprintable, printable, suggest};
+#[doc(hidden)]
+pub use limits::Limit;
 pub use limits::Limits;
 pub use schema::Schema;
 pub use source::Location;

@@ -40,3 +40,30 @@ impl Default for Limits {
         Self::DEFAULT
     }
 }
+
+/// One of the [`Limits`].
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub enum Limit {
+    Nesting,
+    EmptyItems,
+    DatumMemory,
+    BlockSize,
+    SchemaSize,
+}
+
+impl Limit {
+    /// What ends the error of an input that is past this limit: its value, if the `limits` in force
+    /// are known, and how to raise it.
+    pub fn advice(self, limits: Option<&Limits>) -> String {
+        let (field, value) = match self {
+            Self::Nesting => ("nesting", limits.map(|limits| limits.nesting)),
+            Self::EmptyItems => ("empty_items", limits.map(|limits| limits.empty_items)),
+            Self::DatumMemory => ("datum_memory", limits.map(|limits| limits.datum_memory)),
+            Self::BlockSize => ("block_size", limits.map(|limits| limits.block_size)),
+            Self::SchemaSize => ("schema_size", limits.map(|limits| limits.schema_size)),
+        };
+        let value = value.map(|value| format!("the limit is {value}, ")).unwrap_or_default();
+        format!("{value}raise `Limits::{field}` or avroc's `--max-{}`", field.replace('_', "-"))
+    }
+}

@@ -1,6 +1,9 @@
 use std::fmt::{self, Display, Write};
 use std::{error, io};
 
+pub(crate) use avro_idl::Limit;
+use avro_idl::clip;
+
 use crate::Limits;
 
 /// The result of encoding, decoding, or any other call of this crate.
@@ -51,8 +54,8 @@ struct Details {
 
 enum Cause {
     Text(String),
-    /// The limit's value is known only to the outermost call.
-    Limit(Limit, Option<usize>),
+    /// The limits in force are known only to the outermost call.
+    Limit(Limit, Option<Limits>),
 }
 
 enum Part {
@@ -68,16 +71,6 @@ enum Place {
     /// A decoder knows only how much input is left.
     FromEnd(usize),
     Offset(usize),
-}
-
-/// One of the [`Limits`].
-#[derive(Clone, Copy)]
-pub(crate) enum Limit {
-    Nesting,
-    EmptyItems,
-    DatumMemory,
-    BlockSize,
-    SchemaSize,
 }
 
 impl Error {
@@ -125,8 +118,8 @@ impl Error {
     /// Says which limits were in force.
     #[cold]
     pub(crate) fn under(mut self, limits: &Limits) -> Self {
-        if let Cause::Limit(limit, value @ None) = &mut self.0.cause {
-            *value = Some(limit.of(limits));
+        if let Cause::Limit(_, known @ None) = &mut self.0.cause {
+            *known = Some(*limits);
         }
         self
     }
@@ -171,13 +164,13 @@ impl Error {
     #[cold]
     #[inline(never)]
     pub(crate) fn in_root(self, name: &str) -> Self {
-        self.within(Part::Root(name.to_owned()))
+        self.within(Part::Root(clip(name).into()))
     }
 
     #[cold]
     #[inline(never)]
     pub(crate) fn in_field(self, name: &str) -> Self {
-        self.within(Part::Field(name.to_owned()))
+        self.within(Part::Field(clip(name).into()))
     }
 
     #[cold]
@@ -217,18 +210,13 @@ impl Display for Error {
         }
         match &self.0.cause {
             Cause::Text(text) => f.write_str(text)?,
-            Cause::Limit(limit, _) => f.write_str(limit.excess())?,
+            Cause::Limit(limit, _) => f.write_str(excess(*limit))?,
         }
         if let Some(offset) = self.offset() {
             write!(f, " at byte {offset}")?;
         }
-        match self.0.cause {
-            Cause::Limit(limit, Some(value)) => {
-                write!(f, "; the limit is {value}, raise `Limits::{}` to allow more", limit.name())
-            }
-            Cause::Limit(limit, None) => {
-                write!(f, "; raise `Limits::{}` to allow more", limit.name())
-            }
+        match &self.0.cause {
+            Cause::Limit(limit, limits) => write!(f, "; {}", limit.advice(limits.as_ref())),
             Cause::Text(_) => Ok(()),
         }
     }
@@ -262,7 +250,8 @@ impl From<Error> for io::Error {
 
 impl From<avro_idl::Error> for Error {
     fn from(error: avro_idl::Error) -> Self {
-        Self::new(ErrorKind::Schema, &error).caused_by(error)
+        let kind = if error.is_past_limit() { ErrorKind::Limit } else { ErrorKind::Schema };
+        Self::new(kind, &error).caused_by(error)
     }
 }
 
@@ -278,34 +267,12 @@ impl Display for Part {
     }
 }
 
-impl Limit {
-    fn of(self, limits: &Limits) -> usize {
-        match self {
-            Self::Nesting => limits.nesting,
-            Self::EmptyItems => limits.empty_items,
-            Self::DatumMemory => limits.datum_memory,
-            Self::BlockSize => limits.block_size,
-            Self::SchemaSize => limits.schema_size,
-        }
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Nesting => "nesting",
-            Self::EmptyItems => "empty_items",
-            Self::DatumMemory => "datum_memory",
-            Self::BlockSize => "block_size",
-            Self::SchemaSize => "schema_size",
-        }
-    }
-
-    fn excess(self) -> &'static str {
-        match self {
-            Self::Nesting => "records, arrays and maps nest too deep",
-            Self::EmptyItems => "too many items that take no bytes",
-            Self::DatumMemory => "the datum needs too many bytes of memory",
-            Self::BlockSize => "the block holds too many bytes",
-            Self::SchemaSize => "the header or schema holds too many bytes",
-        }
+fn excess(limit: Limit) -> &'static str {
+    match limit {
+        Limit::Nesting => "records, arrays and maps nest too deep",
+        Limit::EmptyItems => "too many items that take no bytes",
+        Limit::DatumMemory => "the datum needs too many bytes of memory",
+        Limit::BlockSize => "the block holds too many bytes",
+        Limit::SchemaSize => "the header or schema holds too many bytes",
     }
 }

@@ -1,6 +1,6 @@
 //! The commands that make a new file from others.
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use avro_idl::{Limits, printable};
@@ -183,9 +183,7 @@ fn output_and_inputs(files: &[PathBuf]) -> (Option<&Path>, &[PathBuf]) {
 }
 
 fn create(output: Option<&Path>) -> Result<Output> {
-    if io::file_path(output).is_none() && std::io::stdout().is_terminal() {
-        return Err(Failure::usage("the output is binary: name a file, or redirect it"));
-    }
+    io::refuse_terminal(output)?;
     Output::create(output)
 }
 

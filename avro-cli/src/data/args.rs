@@ -1,7 +1,6 @@
 //! The arguments that several of these commands take.
 
 use std::ffi::OsString;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use avro_idl::{Limits, Schema};
@@ -134,18 +133,12 @@ pub(super) fn reader(
     writer: &Schema,
     reader: Option<&Schema>,
     limits: &Limits,
-) -> Result<value::Reader> {
+) -> avro_runtime::Result<value::Reader> {
     let options = ResolveOptions::new().any_root_name(true).limits(*limits);
-    Ok(match reader {
-        Some(reader) => value::Reader::resolving(writer, reader, options)?,
-        None => value::Reader::with_limits(writer, *limits),
-    })
-}
-
-pub(super) fn read_all(input: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = io::open(Some(input))?.read_to_end(&mut bytes);
-    read.map(|_| bytes).map_err(|error| io::cannot_read(Some(input), error))
+    match reader {
+        Some(reader) => value::Reader::resolving(writer, reader, options),
+        None => Ok(value::Reader::with_limits(writer, *limits)),
+    }
 }
 
 fn inline(text: &str, args: &SchemaArgs, limits: &Limits) -> Result<Schema> {

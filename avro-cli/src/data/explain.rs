@@ -7,9 +7,10 @@ use avro_idl::Limits;
 use avro_runtime::message::{Frame, SchemaId};
 use avro_runtime::value::explain::{self, Span};
 
-use super::args::{self, DataSchema};
+use super::args::DataSchema;
 use super::framing::FramingArgs;
 use super::output::to_stdout;
+use super::stream;
 use crate::failure::{Failure, Result};
 
 const ROW: usize = 16;
@@ -35,14 +36,14 @@ impl Explain {
             return to_stdout(|output| Ok(explain::file(file, limits, |span| show(span, output))?));
         }
         let schema = self.schema.load(Some(&self.input), limits)?;
-        let datum = args::read_all(&self.input)?;
+        let datum = stream::read_one(&self.input, limits)?;
         to_stdout(|output| Ok(explain::datum(&datum, &schema, limits, |span| show(span, output))?))
     }
 
     fn message(&self, limits: &Limits) -> Result {
         let schema = self.schema.is_given().then(|| self.schema.load(Some(&self.input), limits));
         let mut writers = self.framing.writers(schema.transpose()?, limits)?;
-        let message = args::read_all(&self.input)?;
+        let message = stream::read_one(&self.input, limits)?;
         to_stdout(|output| {
             let frame = match Frame::split(&message) {
                 Ok(frame) => frame,

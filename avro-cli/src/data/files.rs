@@ -10,7 +10,7 @@ use avro_runtime::json::{Parser, Printer};
 use avro_runtime::value::{self, Datums};
 
 use super::args::{self, DataSchema, ReaderSchema, StyleArgs};
-use super::output::{Lines, refuse_terminal, to_stdout};
+use super::output::{Lines, to_stdout};
 use crate::container::{CodecArgs, progress};
 use crate::failure::{Failure, Result};
 use crate::io::{self, Output};
@@ -89,7 +89,7 @@ pub(crate) struct FromJson {
 
 impl FromJson {
     pub(super) fn run(self, limits: &Limits) -> Result {
-        refuse_terminal(None)?;
+        io::refuse_terminal(None)?;
         let schema = self.schema.load(Some(&self.input), limits)?;
         let parser = Parser::new(&schema).style(self.style.style()).limits(*limits);
         let mut records = parser.records(progress::reading(Some(&self.input))?);
@@ -127,7 +127,7 @@ pub(crate) struct Random {
 
 impl Random {
     pub(super) fn run(self, limits: &Limits) -> Result {
-        refuse_terminal(self.output.as_deref())?;
+        io::refuse_terminal(self.output.as_deref())?;
         let schema = self.schema.load(None, limits)?;
         let seed = self.seed.map_or_else(|| RandomState::new().hash_one(()), i64::cast_unsigned);
         let mut random = value::Random::with_limits(&schema, seed, *limits)?;

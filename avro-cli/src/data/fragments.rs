@@ -4,12 +4,12 @@ use std::io::Write;
 
 use avro_idl::{Limits, Schema};
 use avro_runtime::json::{Parser, Printer};
-use avro_runtime::value::Datums;
 
 use super::args::{self, ReaderSchema, SchemaAndInput, StyleArgs};
 use super::framing::{FramingArgs, IdArgs};
 use super::messages;
-use super::output::{Lines, refuse_terminal, to_stdout};
+use super::output::to_stdout;
+use super::stream::{self, Step};
 use crate::failure::{Failure, Result};
 use crate::io;
 
@@ -41,12 +41,16 @@ impl FragToJson {
         let (writer, input) = self.source.load(limits)?;
         let schema = self.reader.load(input, &self.source.schema.args, limits)?;
         let printer = self.printer(&writer, schema.as_ref(), limits)?;
-        let bytes = args::read_all(input)?;
-        // No bytes are one datum of a type that takes none, and no datum of any other.
-        if bytes.is_empty() && writer.table().is_empty(writer.root()) {
-            return io::write(None, printer.print_to_string(&bytes)? + "\n");
+        if writer.table().is_empty(writer.root()) {
+            // Such datums can't be counted, so the input is one.
+            return io::write(
+                None,
+                printer.print_to_string(&stream::read_one(input, limits)?)? + "\n",
+            );
         }
-        to_stdout(|output| Lines::new(printer, None).print(Datums::new(&bytes), output))
+        stream::print(input, "datum", limits, |bytes, _, text| {
+            printer.print_prefix(bytes, text).map_or_else(Step::from, Step::Printed)
+        })
     }
 
     fn print_messages(&self, limits: &Limits) -> Result {
@@ -55,7 +59,7 @@ impl FragToJson {
         let writers = self.framing.writers(writer, limits)?;
         let schema = self.reader.load(input, &self.source.schema.args, limits)?;
         let printer_for = |writer: &Schema| self.printer(writer, schema.as_ref(), limits);
-        messages::print(&args::read_all(input)?, writers, limits, printer_for)
+        messages::print(input, writers, limits, printer_for)
     }
 
     fn printer(
@@ -63,7 +67,7 @@ impl FragToJson {
         writer: &Schema,
         reader: Option<&Schema>,
         limits: &Limits,
-    ) -> Result<Printer> {
+    ) -> avro_runtime::Result<Printer> {
         let reader = args::reader(writer, reader, limits)?;
         Ok(Printer::new(reader).style(self.style.style()).pretty(!self.no_pretty))
     }
@@ -83,7 +87,7 @@ pub(crate) struct JsonToFrag {
 
 impl JsonToFrag {
     pub(super) fn run(self, limits: &Limits) -> Result {
-        refuse_terminal(None)?;
+        io::refuse_terminal(None)?;
         let (schema, input) =
             self.source.load_optional(self.framing.registry.is_given(), limits)?;
         let (id, schema) = self.id.choose(&self.framing, schema, limits)?;

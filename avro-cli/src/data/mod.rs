@@ -7,6 +7,7 @@ mod fragments;
 mod framing;
 mod messages;
 mod output;
+mod stream;
 
 use avro_idl::Limits;
 

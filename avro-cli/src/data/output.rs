@@ -1,24 +1,15 @@
 //! Standard output, in which everything good comes out before an error does.
 
-use std::io::{IsTerminal, Write};
-use std::path::Path;
+use std::io::Write;
 
 use avro_runtime::json::Printer;
 use avro_runtime::value::Datums;
 
-use crate::failure::{Failure, Result};
-use crate::io::{self, Output};
+use crate::failure::Result;
+use crate::io::Output;
 
 /// How much text is gathered for one write.
 const BATCH: usize = 128 << 10;
-
-/// Binary output would put raw control characters on a terminal.
-pub(super) fn refuse_terminal(output: Option<&Path>) -> Result {
-    if io::file_path(output).is_none() && std::io::stdout().is_terminal() {
-        return Err(Failure::usage("the output is binary: redirect it to a file or a pipe"));
-    }
-    Ok(())
-}
 
 /// Runs `write` on standard output, and flushes it whatever the outcome.
 pub(super) fn to_stdout(write: impl FnOnce(&mut Output) -> Result) -> Result {

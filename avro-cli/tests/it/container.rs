@@ -150,6 +150,7 @@ fn a_failure_says_why_and_leaves_every_file_as_it_was() {
     let cases = [
         ("getschema missing", 1, "cannot read `missing`"),
         ("getschema parts/.part-0.crc", 1, "parts/.part-0.crc: not an Avro file"),
+        ("tojson parts", 1, "cannot read `parts`: it is a folder"),
         ("getmeta --key to a", 1, "there is avro.schema, avro.codec, by"),
         ("count a cut", 1, "cut: block 4 at offset"),
         ("count damaged", 1, "checksum"),

@@ -40,7 +40,8 @@ fn capped(command: &str, input: &[u8], schema: &str) -> Run {
 fn assert_past(limit: &str, commands: &[&str], input: impl AsRef<[u8]>, schema: &str) {
     for command in commands {
         let Run { status, stderr, .. } = capped(command, input.as_ref(), schema);
-        let is_named = stderr.contains(&format!("`Limits::{limit}`"));
+        let flag = limit.replace('_', "-");
+        let is_named = stderr.contains(&format!("`Limits::{limit}` or avroc's `--max-{flag}`"));
         assert!(status == 1 && is_named, "{command}: {status}: {stderr:.500}");
         assert!(stderr.len() < 100_000, "{command}: an error of {} bytes", stderr.len());
     }
@@ -156,6 +157,14 @@ fn a_count_that_takes_no_bytes_is_refused() {
     let array = file(r#"{"type": "array", "items": "null"}"#, "null", 1, &nulls);
     assert_past("empty_items", &FILE_READERS, array, "");
     assert_past("empty_items", &FILE_READERS, file(r#""null""#, "null", i64::MAX, &[]), "");
+}
+
+#[test]
+fn a_datum_that_never_ends_is_refused() {
+    let endless = [encoded(&i64::MAX), vec![0; 3_000_000]].concat();
+    let commands = ["fragtojson", "explain"]
+        .map(|name| format!("{name} --max-datum-memory 2000000 --schema-file schema input"));
+    assert_past("datum_memory", &[&commands[0], &commands[1]], endless, r#""bytes""#);
 }
 
 #[test]

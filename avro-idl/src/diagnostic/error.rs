@@ -42,6 +42,11 @@ impl Error {
         &self.0.files
     }
 
+    #[doc(hidden)]
+    pub fn is_past_limit(&self) -> bool {
+        self.diagnostics().iter().any(|found| found.is_error && found.is_past_limit)
+    }
+
     /// The text of `Display`, with ANSI colours.
     pub fn to_ansi(&self) -> String {
         self.render(Diagnostic::to_ansi)

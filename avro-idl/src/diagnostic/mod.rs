@@ -10,16 +10,18 @@ use annotate_snippets::Renderer;
 
 pub use error::{Error, Result};
 use render::Excerpt;
-pub(crate) use text::{is_unprintable, quote, quote_list};
-pub use text::{printable, suggest};
+pub use text::{clip, is_unprintable, printable, suggest};
+pub(crate) use text::{quote, quote_list};
 
 use crate::ir::Table;
 use crate::source::{Location, Source, Span};
+use crate::{Limit, Limits};
 
 /// One error or warning. It displays as rustc would print it, with the source line and a marker.
 #[derive(Clone)]
 pub struct Diagnostic {
     is_error: bool,
+    is_past_limit: bool,
     message: String,
     excerpts: Vec<Excerpt>,
     helps: Vec<String>,
@@ -48,7 +50,13 @@ impl Diagnostic {
 
     pub(crate) fn error(message: impl AsRef<str>) -> Self {
         let message = printable(message.as_ref()).into_owned();
-        Self { is_error: true, message, excerpts: Vec::new(), helps: Vec::new() }
+        Self {
+            is_error: true,
+            is_past_limit: false,
+            message,
+            excerpts: Vec::new(),
+            helps: Vec::new(),
+        }
     }
 
     pub(crate) fn into_warning(self) -> Self {
@@ -81,12 +89,9 @@ impl Diagnostic {
         }
     }
 
-    /// Names the field of [`Limits`](crate::Limits) that was exceeded, and how to raise it.
-    pub(crate) fn limit(self, field: &str, value: usize) -> Self {
-        let flag = field.replace('_', "-");
-        self.help(format!(
-            "the limit is {value}: raise `Limits::{field}`, or `--max-{flag}` in avroc"
-        ))
+    /// Names the limit that was exceeded, and how to raise it.
+    pub(crate) fn limit(self, limit: Limit, limits: &Limits) -> Self {
+        Self { is_past_limit: true, ..self }.help(limit.advice(Some(limits)))
     }
 }
 

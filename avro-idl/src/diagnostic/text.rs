@@ -6,7 +6,8 @@ use std::borrow::Cow;
 const QUOTED_CHARS: usize = 100;
 
 /// Whether a terminal or an editor would act on `c` rather than show it.
-pub(crate) fn is_unprintable(c: char) -> bool {
+#[inline]
+pub fn is_unprintable(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -23,11 +24,20 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     out.into()
 }
 
+/// A name, cut short if it is longer than any that a person would write.
+pub fn clip(name: &str) -> Cow<'_, str> {
+    cut(name, 2 * QUOTED_CHARS)
+}
+
 /// `text` in backticks, cut short if it is long.
 pub(crate) fn quote(text: &str) -> String {
-    match text.char_indices().nth(QUOTED_CHARS) {
-        Some((end, _)) => format!("`{}...`", &text[..end]),
-        None => format!("`{text}`"),
+    format!("`{}`", cut(text, QUOTED_CHARS))
+}
+
+fn cut(text: &str, chars: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(chars) {
+        Some((end, _)) => format!("{}...", &text[..end]).into(),
+        None => text.into(),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::logical;
 use crate::diagnostic::{Diagnostic, Report, quote};
-use crate::ir::{Definition, Field, Kind, Message, NamedId, Span, Table, Type};
+use crate::ir::{Definition, Field, Kind, Message, Named, NamedId, Span, Table, Type};
 
 pub(super) struct Checker<'a> {
     pub(super) table: &'a Table,
@@ -13,7 +13,12 @@ pub(super) struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    pub(super) fn fields(&mut self, fields: &[Field]) {
+    pub(super) fn named(&mut self, named: &Named) {
+        self.ignored_logical_type(logical::fault_of_named(named), named.span);
+        self.fields(named.fields());
+    }
+
+    fn fields(&mut self, fields: &[Field]) {
         let mut names = HashMap::with_capacity(fields.len());
         for field in fields {
             if let Some(first) = names.insert(&field.name, field.span) {
@@ -53,7 +58,15 @@ impl Checker<'_> {
         }
     }
 
+    fn ignored_logical_type(&mut self, fault: Option<(&str, String)>, span: Span) {
+        if let Some((name, why)) = fault {
+            self.report
+                .warn(self.at(span, format!("the logical type {} is ignored: {why}", quote(name))));
+        }
+    }
+
     pub(super) fn ty(&mut self, ty: &Type) {
+        self.ignored_logical_type(logical::fault_of_type(ty), ty.span);
         match &ty.kind {
             Kind::Array(inner) | Kind::Map(inner) => self.ty(inner),
             Kind::Union(branches) => {

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use super::fields_mut;
 use super::literal::{Evaluator, Failure};
-use crate::Limits;
 use crate::diagnostic::{Diagnostic, Report, quote, quote_list};
 use crate::ir::{Definition, Field, Json, Kind, Literal, NamedId, Span, Table, Type};
 use crate::syntax::literal::java_number;
+use crate::{Limit, Limits};
 
 /// The fuel that a default brings along for each byte of its text, and at least. Whatever more it
 /// needs, as when it leans on other defaults, comes from a pool that `Limits::schema_size` sets.
@@ -105,9 +105,9 @@ impl<'a> Checker<'a> {
         let mismatch = |label: &str| error("is not a value of its type", label);
         let diagnostic = match failure {
             Failure::TooDeep => error("is nested too deeply, or contains itself", "")
-                .limit("nesting", self.limits.nesting),
+                .limit(Limit::Nesting, self.limits),
             Failure::TooLarge => error("is too large once it is written out in full", "")
-                .limit("schema_size", self.limits.schema_size),
+                .limit(Limit::SchemaSize, self.limits),
             Failure::Missing(field) => {
                 mismatch(&format!("no value for {}, which has no default", quote(&field.name)))
             }

@@ -2,9 +2,26 @@
 
 use crate::ir::{Definition, Json, Kind, Logical, Named, Properties, Type};
 
+/// Each logical type of the specification, and what it needs.
+const NEEDS: [(&str, &str); 13] = [
+    ("decimal", "bytes or a fixed"),
+    ("big-decimal", "bytes"),
+    ("uuid", "a string, or a fixed of size 16"),
+    ("date", "an int"),
+    ("time-millis", "an int"),
+    ("time-micros", "a long"),
+    ("timestamp-millis", "a long"),
+    ("timestamp-micros", "a long"),
+    ("timestamp-nanos", "a long"),
+    ("local-timestamp-millis", "a long"),
+    ("local-timestamp-micros", "a long"),
+    ("local-timestamp-nanos", "a long"),
+    ("duration", "a fixed of size 12"),
+];
+
 pub(crate) fn of_type(ty: &Type) -> Option<Logical> {
     Some(match (name(&ty.properties)?, &ty.kind) {
-        ("decimal", Kind::Bytes) => decimal(&ty.properties, u32::MAX)?,
+        ("decimal", Kind::Bytes) => decimal(&ty.properties, max_precision(None))?,
         ("big-decimal", Kind::Bytes) => Logical::BigDecimal,
         ("uuid", Kind::String) => Logical::Uuid,
         ("date", Kind::Int) => Logical::Date,
@@ -23,14 +40,49 @@ pub(crate) fn of_type(ty: &Type) -> Option<Logical> {
 pub(crate) fn of_named(named: &Named) -> Option<Logical> {
     let Definition::Fixed { size } = named.definition else { return None };
     match (name(&named.properties)?, size) {
-        ("decimal", _) => {
-            let magnitude_bits = size as f64 * 8.0 - 1.0;
-            decimal(&named.properties, (magnitude_bits * std::f64::consts::LOG10_2) as u32)
-        }
+        ("decimal", _) => decimal(&named.properties, max_precision(Some(size))),
         ("uuid", 16) => Some(Logical::Uuid),
         ("duration", 12) => Some(Logical::Duration),
         _ => None,
     }
+}
+
+/// Why the logical type that `ty` names is ignored, unless it is one of the user's own.
+pub(super) fn fault_of_type(ty: &Type) -> Option<(&str, String)> {
+    let digits = matches!(ty.kind, Kind::Bytes).then(|| max_precision(None));
+    fault(name(&ty.properties).filter(|_| ty.logical.is_none())?, digits)
+}
+
+/// As [`fault_of_type`], for a definition.
+pub(super) fn fault_of_named(named: &Named) -> Option<(&str, String)> {
+    let digits = match named.definition {
+        Definition::Fixed { size } => Some(max_precision(Some(size))),
+        _ => None,
+    };
+    fault(name(&named.properties).filter(|_| named.logical.is_none())?, digits)
+}
+
+/// `digits` is the most that the type can hold, if it can hold a decimal.
+fn fault(name: &str, digits: Option<u32>) -> Option<(&str, String)> {
+    let letters = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+    let spelling = letters(name);
+    let (known, needs) = NEEDS.into_iter().find(|(known, _)| letters(known) == spelling)?;
+    let why = match (name, digits) {
+        _ if name != known => format!("it is spelt `{known}`"),
+        ("decimal", Some(most)) => {
+            format!(
+                "it needs a `precision` from 1 to {most}, and a `scale` from 0 to that precision"
+            )
+        }
+        _ => format!("it needs {needs}"),
+    };
+    Some((name, why))
+}
+
+/// How many digits a decimal can have, in a fixed of `size` or else in bytes.
+fn max_precision(size: Option<usize>) -> u32 {
+    let digits = |size| ((size as f64 * 8.0 - 1.0) * std::f64::consts::LOG10_2) as u32;
+    size.map_or(i32::MAX.cast_unsigned(), digits)
 }
 
 pub(super) fn name(properties: &Properties) -> Option<&str> {

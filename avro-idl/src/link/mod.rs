@@ -60,7 +60,7 @@ pub(crate) fn link(
 
     redefinition::check(&table, &repeats, report);
     let mut checker = check::Checker { table: &table, unknown, report };
-    table.named.iter().for_each(|named| checker.fields(named.fields()));
+    table.named.iter().for_each(|named| checker.named(named));
     roots.iter().for_each(|ty| checker.ty(ty));
     messages.iter().for_each(|message| checker.message(message));
 

@@ -4,9 +4,9 @@
 //! where data is decoded. Such a type is never empty: either it contains itself, or the way back
 //! leads through a union, an array or a map, which take a byte.
 
-use crate::Limits;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::ir::{Definition, Kind, NamedId, Table, Type};
+use crate::{Limit, Limits};
 
 pub(super) fn measure<'a>(
     table: &mut Table,
@@ -58,7 +58,7 @@ pub(super) fn measure<'a>(
         let label =
             format!("this holds more than {} levels of records, arrays and maps", limits.nesting);
         let error = Diagnostic::error("the schema is nested too deeply").label(table, span, label);
-        report.error(error.limit("nesting", limits.nesting));
+        report.error(error.limit(Limit::Nesting, limits));
     }
 }
 

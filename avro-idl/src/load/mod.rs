@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Report, quote};
 use crate::ir::{Message, Protocol, Source, Type};
 use crate::link::{self, Program};
 use crate::syntax::{self, Format, Import, Item};
-use crate::{Error, Limits, Result};
+use crate::{Error, Limit, Limits, Result};
 
 pub(crate) struct Loader<'a> {
     files: &'a dyn Files,
@@ -173,7 +173,7 @@ impl<'a> Loader<'a> {
     fn decode<'b>(&self, name: &str, bytes: &'b [u8]) -> Result<&'b str, Diagnostic> {
         if bytes.len() > self.limits.schema_size {
             let error = Diagnostic::error(format!("the schema text in `{name}` is too large"));
-            return Err(error.limit("schema_size", self.limits.schema_size));
+            return Err(error.limit(Limit::SchemaSize, self.limits));
         }
         if bytes.starts_with(b"Obj\x01") {
             let error = Diagnostic::error(format!("`{name}` is a container file, not a schema"));

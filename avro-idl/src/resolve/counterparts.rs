@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::graph::{Budget, TooLarge};
 use super::rules::NameIndex;
 use crate::Compilation;
 use crate::ir::{Kind, NamedId, Table, Type};
@@ -15,8 +16,8 @@ pub(super) struct Counterparts {
 }
 
 impl Counterparts {
-    pub(super) fn find(old: &Compilation, new: &Compilation) -> Self {
-        let mut found = Self::of_named(old.table(), new.table());
+    pub(super) fn find(old: &Compilation, new: &Compilation) -> Result<Self, TooLarge> {
+        let mut found = Self::of_named(old.table(), new.table())?;
         // A union of named types alone is how one file holds several definitions.
         let is_bundle = |ty: &Type| {
             let is_named = |branch: &Type| matches!(branch.kind, Kind::Named(_));
@@ -30,31 +31,32 @@ impl Counterparts {
                 None => found.removed.push(root.clone()),
             }
         }
-        found
+        Ok(found)
     }
 
     /// By full name, else by alias, else by an unqualified name that has moved to a new namespace.
-    fn of_named(old: &Table, new: &Table) -> Self {
+    fn of_named(old: &Table, new: &Table) -> Result<Self, TooLarge> {
         let [old_names, new_names] = [old, new].map(|table| {
             let mut index = NameIndex::default();
             table.ids().for_each(|id| index.insert(&table[id], id.0));
             index
         });
-        let is_added: Vec<_> =
-            new.named.iter().map(|named| old_names.candidates(named)[0].is_empty()).collect();
+        let mut added = NameIndex::default();
+        for id in new.ids().filter(|&id| old_names.candidates(&new[id])[0].is_empty()) {
+            added.insert(&new[id], id.0);
+        }
+        let matches = |id: NamedId| match new_names.candidates(&old[id]) {
+            [[], [], _] => added.candidates(&old[id])[2],
+            [[], best, _] | [best, ..] => best,
+        };
+        Budget::default().spend(old.ids().map(|id| matches(id).len()).sum())?;
 
         let mut found = Self::default();
         let (mut matched, mut unmatched) = (Vec::new(), Vec::new());
         for id in old.ids() {
-            let matches = match new_names.candidates(&old[id]) {
-                [[], [], namesakes] => {
-                    namesakes.iter().filter(|&&at| is_added[at]).copied().collect()
-                }
-                [[], best, _] | [best, ..] => best.to_vec(),
-            };
-            if matches.is_empty() { &mut unmatched } else { &mut matched }.push(id);
-            let pair = |at| (reference(old, id), reference(new, NamedId(at)));
-            found.pairs.extend(matches.into_iter().map(pair));
+            if matches(id).is_empty() { &mut unmatched } else { &mut matched }.push(id);
+            let pair = |&at| (reference(old, id), reference(new, NamedId(at)));
+            found.pairs.extend(matches(id).iter().map(pair));
         }
 
         // Unused types go first, so that what they contain is not reported too. Then come cycles.
@@ -71,7 +73,7 @@ impl Counterparts {
                 reach(old, vec![id], &mut is_reached);
             }
         }
-        found
+        Ok(found)
     }
 }
 

@@ -124,19 +124,18 @@ impl<'a> Graph<'a> {
     /// Gives the node its rule and children, and judges it by itself.
     fn expand(&mut self, at: usize) -> Result<(), TooLarge> {
         let Node { writer, reader, .. } = self.nodes[at];
-        self.budget.spend(1)?;
+        self.budget.spend(self.sides.cost(reader))?;
         let (rule, is_same) = if let Kind::Union(branches) = &writer.kind {
-            let targets: Vec<_> = (branches.iter().enumerate())
-                .map(|(position, branch)| {
-                    let target = self.choose(at, branch, Some(position));
-                    self.add_child(at, branch, target.map_or(reader, |(_, ty)| ty));
-                    target.map(|(index, _)| index)
-                })
-                .collect();
+            let mut targets = Vec::with_capacity(branches.len());
+            for (position, branch) in branches.iter().enumerate() {
+                let target = self.choose(at, branch, Some(position))?;
+                self.add_child(at, branch, target.map_or(reader, |(_, ty)| ty));
+                targets.push(target.map(|(index, _)| index));
+            }
             let is_same =
                 matches!(&reader.kind, Kind::Union(own) if is_identity(&targets, own.len()));
             (Rule::WriterUnion(targets), is_same)
-        } else if let Some((index, branch)) = self.choose(at, writer, None) {
+        } else if let Some((index, branch)) = self.choose(at, writer, None)? {
             self.add_child(at, writer, branch);
             (Rule::Branch(index), false)
         } else {
@@ -169,26 +168,26 @@ impl<'a> Graph<'a> {
         at: usize,
         writer: &'a Type,
         position: Option<usize>,
-    ) -> Option<(usize, &'a Type)> {
+    ) -> Result<Option<(usize, &'a Type)>, TooLarge> {
         let (sides, reader) = (self.sides, self.nodes[at].reader);
-        let Kind::Union(branches) = &reader.kind else { return None };
+        let Kind::Union(branches) = &reader.kind else { return Ok(None) };
         // The common case needs no index, and keeps a union with duplicates equal to itself.
         if let Some((position, branch)) = position.and_then(|at| Some((at, branches.get(at)?)))
             && sides.are_namesakes(writer, branch)
             && sides.heads(writer, branch).is_ok()
         {
-            return Some((position, branch));
+            return Ok(Some((position, branch)));
         }
         let index = self.unions.entry(ptr::from_ref(reader));
-        let choice =
-            index.or_insert_with(|| Branches::new(branches, sides.reader)).choose(writer, sides)?;
+        let index = index.or_insert_with(|| Branches::new(branches, sides.reader));
+        let Some(choice) = index.choose(writer, sides, &mut self.budget)? else { return Ok(None) };
         let chosen = &branches[choice.branch];
         if let Some(rival) = choice.rival {
             let problem =
                 Problem::TwoBranches { source: writer, targets: [chosen, &branches[rival]] };
             self.nodes[at].problems.push(problem);
         }
-        Some((choice.branch, chosen))
+        Ok(Some((choice.branch, chosen)))
     }
 
     fn expand_contents(&mut self, at: usize) -> Result<(Rule, bool), TooLarge> {

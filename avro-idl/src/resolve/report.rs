@@ -2,7 +2,7 @@ use std::fmt;
 
 use super::counterparts::Counterparts;
 use super::finding::Facts;
-use super::graph::{Graph, TooLarge};
+use super::graph::Graph;
 use super::rules::Sides;
 use super::walk::Walk;
 use super::{Direction, Finding, Mode, wording};
@@ -44,7 +44,10 @@ impl Report {
         let mut report = Self { mode, findings: Vec::new() };
         for old in old {
             let tables = (&**old.table(), &**new.table());
-            let Counterparts { pairs, removed } = Counterparts::find(old, new);
+            let Ok(Counterparts { pairs, removed }) = Counterparts::find(old, new) else {
+                report.findings.push(too_large(mode.directions()[0], tables));
+                continue;
+            };
             for &direction in mode.directions() {
                 report.compare(direction, tables, pairs.iter().map(|(old, new)| (old, new)));
             }
@@ -61,18 +64,11 @@ impl Report {
         (old, new): (&'a Table, &'a Table),
         roots: impl IntoIterator<Item = (&'a Type, &'a Type)>,
     ) {
-        let mut add = |facts, (old_span, new_span)| {
-            self.findings.push(Finding::new(facts, (old, old_span), (new, new_span)));
-        };
         let (writer, reader) = direction.orient((old, new));
         let sides = Sides { writer, reader, renamed: None };
-        let graph = match Graph::new(sides, roots.into_iter().map(|pair| direction.orient(pair))) {
-            Ok(graph) => graph,
-            Err(TooLarge) => {
-                let (path, message) = (String::new(), wording::too_large());
-                let facts = Facts { is_break: true, direction, path, message, fix: None };
-                return add(facts, Default::default());
-            }
+        let roots = roots.into_iter().map(|pair| direction.orient(pair));
+        let Ok(graph) = Graph::new(sides, roots) else {
+            return self.findings.push(too_large(direction, (old, new)));
         };
         let walk = Walk::new(&graph, |_| true);
         for (at, problem) in walk.problems() {
@@ -84,7 +80,8 @@ impl Report {
                 message: wording::message(sides, node, problem),
                 fix: wording::fix(sides, node, problem, direction),
             };
-            add(facts, direction.orient(problem.spans(node, sides)));
+            let (old_span, new_span) = direction.orient(problem.spans(node, sides));
+            self.findings.push(Finding::new(facts, (old, old_span), (new, new_span)));
         }
     }
 
@@ -136,6 +133,12 @@ impl Report {
         }
         text
     }
+}
+
+fn too_large(direction: Direction, (old, new): (&Table, &Table)) -> Finding {
+    let (path, message) = (String::new(), wording::too_large());
+    let facts = Facts { is_break: true, direction, path, message, fix: None };
+    Finding::new(facts, (old, Span::default()), (new, Span::default()))
 }
 
 fn removal(direction: Direction, (old, new): (&Table, &Table), ty: &Type) -> Finding {

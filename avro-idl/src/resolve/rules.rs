@@ -1,11 +1,16 @@
 //! What matches what: types, the branches of a union, and the fields of a record.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::mem::discriminant;
 
+use super::graph::{Budget, TooLarge};
 use super::plan::Number;
 use super::problem::Problem;
 use crate::ir::{Definition, Field, Kind, Named, NamedId, Table, Type};
+
+/// A valid union has fewer unnamed branches than this.
+const KINDS: usize = 16;
 
 /// The named types of the two sides.
 #[derive(Clone, Copy)]
@@ -50,6 +55,14 @@ impl<'a> Sides<'a> {
                 Err(Problem::Sizes(a, b))
             }
             _ => Ok(()),
+        }
+    }
+
+    /// How many steps it takes to compare a type with `reader`.
+    pub(super) fn cost(self, reader: &Type) -> usize {
+        match reader.kind {
+            Kind::Named(id) => 1 + self.reader[id].aliases.len(),
+            _ => 1,
         }
     }
 
@@ -129,8 +142,28 @@ impl<'a> Branches<'a> {
 
     /// The branch of the same type, or else the first that matches. A branch that is meant but does
     /// not match is chosen all the same, so that the error says what is wrong with it.
-    pub(super) fn choose(&self, writer: &Type, sides: Sides<'_>) -> Option<Choice> {
-        let matches = |&position: &usize| sides.heads(writer, &self.all[position]).is_ok();
+    pub(super) fn choose(
+        &self,
+        writer: &Type,
+        sides: Sides<'_>,
+        budget: &mut Budget,
+    ) -> Result<Option<Choice>, TooLarge> {
+        // Branches that share a name, or a type, are tried one by one.
+        let steps = Cell::new(self.unnamed.len() / KINDS);
+        let choice = self.find(writer, sides, |branch| {
+            steps.set(steps.get() + sides.cost(branch));
+            sides.heads(writer, branch).is_ok()
+        });
+        budget.spend(steps.get()).map(|()| choice)
+    }
+
+    fn find(
+        &self,
+        writer: &Type,
+        sides: Sides<'_>,
+        fits: impl Fn(&Type) -> bool,
+    ) -> Option<Choice> {
+        let matches = |&position: &usize| fits(&self.all[position]);
         let only = |branch| Choice { branch, rival: None };
 
         let Kind::Named(id) = writer.kind else {

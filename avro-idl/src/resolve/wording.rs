@@ -9,10 +9,7 @@ use crate::printable;
 
 /// A name from a schema that may be anyone's: short, and with no control characters.
 pub(super) fn clip(name: &str) -> String {
-    match name.char_indices().nth(200) {
-        Some((end, _)) => format!("{}...", printable(&name[..end])),
-        None => printable(name).into_owned(),
-    }
+    printable(&crate::clip(name)).into_owned()
 }
 
 /// The first few of `items`, and how many more there are.

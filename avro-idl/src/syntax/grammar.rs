@@ -8,6 +8,7 @@ use pest::iterators::Pairs;
 
 use super::scan::{self, Lexeme};
 use super::{Reader, names};
+use crate::Limit;
 use crate::diagnostic::{Diagnostic, quote, suggest};
 
 /// A level of nesting takes up to four brackets: a union, a record, its `fields` and one field.
@@ -61,14 +62,14 @@ impl Reader<'_> {
         let brackets = self.limits.nesting.saturating_mul(BRACKETS_PER_LEVEL);
         if let Some(at) = scan::too_deep(&source.text, brackets.saturating_add(SPARE_BRACKETS)) {
             let error = self.at(self.range(at..at + 1), "the schema is nested too deeply");
-            self.report.error(error.limit("nesting", self.limits.nesting));
+            self.report.error(error.limit(Limit::Nesting, self.limits));
             return None;
         }
         let parts = MIN_PARTS.max(self.limits.schema_size / SCHEMA_BYTES_PER_PART);
         if let Some(at) = scan::too_dense(&source.text, parts) {
             let message = format!("the schema has more than {parts} values, names and comments");
             let error = self.at(self.range(at..at + 1), message);
-            self.report.error(error.limit("schema_size", self.limits.schema_size));
+            self.report.error(error.limit(Limit::SchemaSize, self.limits));
             return None;
         }
         let mut text = std::borrow::Cow::from(&source.text);

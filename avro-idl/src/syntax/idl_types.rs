@@ -62,6 +62,7 @@ impl Reader<'_> {
             let message =
                 "a decimal needs a precision of at least 1, and a scale from 0 to the precision";
             self.report.invalid(self.at(ty.span, message));
+            return unlinked(Kind::Bytes, ty.span);
         }
         add_default_scale(&mut ty.properties);
         ty

@@ -20,9 +20,9 @@ use std::ops::Range;
 
 use grammar::{Pair, Rule};
 
-use crate::Limits;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::ir::{Kind, Message, Name, Named, NamedId, Protocol, Source, Span, Type};
+use crate::{Limit, Limits};
 
 /// Stands in for a type whose fault has been reported.
 pub(crate) const BROKEN: NamedId = NamedId(usize::MAX);
@@ -150,7 +150,7 @@ impl Reader<'_> {
         self.repeated_bytes = self.repeated_bytes.saturating_add(bytes);
         if was_within && self.repeated_bytes > limit {
             let error = self.at(span, "the schema is too large once it is written out in full");
-            self.report.error(error.limit("schema_size", limit));
+            self.report.error(error.limit(Limit::SchemaSize, self.limits));
         }
         self.repeated_bytes <= limit
     }

@@ -205,3 +205,31 @@ fn no_prefix_or_gap_in_a_text_makes_a_diagnostic_panic() {
         }
     }
 }
+
+#[test]
+fn an_invalid_or_misspelt_logical_type_is_a_warning() {
+    let decimal = |most| {
+        format!("it needs a `precision` from 1 to {most}, and a `scale` from 0 to that precision")
+    };
+    let cases = [
+        ("timestamp-millis", r#""type": "string""#, "it needs a long"),
+        ("date", r#""type": "enum", "name": "E", "symbols": []"#, "it needs an int"),
+        (
+            "uuid",
+            r#""type": "fixed", "name": "F", "size": 8"#,
+            "it needs a string, or a fixed of size 16",
+        ),
+        ("decimal", r#""type": "double", "precision": 4"#, "it needs bytes or a fixed"),
+        ("decimal", r#""type": "bytes", "precision": 2, "scale": 5"#, &decimal(i32::MAX)),
+        ("decimal", r#""type": "fixed", "name": "F", "size": 1, "precision": 3"#, &decimal(2)),
+        ("Timestamp_Millis", r#""type": "long""#, "it is spelt `timestamp-millis`"),
+    ];
+    for (name, members, why) in cases {
+        let result = compile(&format!(r#"{{"logicalType": "{name}", {members}}}"#));
+        assert_eq!(messages(&result), [format!("the logical type `{name}` is ignored: {why}")]);
+        let schema = result.unwrap().main_schema().unwrap();
+        assert_eq!(schema.table().logical(schema.root()), None);
+    }
+    let own = compile(r#"{"type": "long", "logicalType": "timestamp-seconds"}"#);
+    assert!(messages(&own).is_empty());
+}

@@ -98,7 +98,7 @@ fn a_text_past_the_size_limit_is_not_parsed() {
     assert!(
         errors
             .iter()
-            .all(|error| error.to_string().contains("the limit is 5: raise `Limits::schema_size`"))
+            .all(|error| error.to_string().contains("the limit is 5, raise `Limits::schema_size`"))
     );
 }
 

@@ -47,3 +47,13 @@ fn a_top_level_type_with_no_name_is_matched_by_its_file() {
     let without = folder(&[("a.avdl", "fixed A(1);")]);
     assert_eq!(Report::for_folders(Mode::Backward, &[old], &without).breaks().count(), 1);
 }
+
+#[test]
+fn types_that_share_a_name_are_not_all_paired_with_each_other() {
+    let [old, new] = ["a", "b"].map(|space| {
+        let types: String = (0..2000).map(|n| format!("fixed {space}{n}.F(1);")).collect();
+        Compiler::new().compile_text("types.avdl", &types).unwrap()
+    });
+    let report = Report::for_folders(Mode::Full, &[old], &new).to_string();
+    assert!(report.contains("steps to match") && report.ends_with("1 break"), "{report:.500}");
+}

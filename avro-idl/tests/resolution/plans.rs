@@ -191,6 +191,16 @@ fn a_plan_that_would_dwarf_its_schemas_is_refused() {
 }
 
 #[test]
+fn branches_that_share_a_name_are_not_all_tried_on_each_other() {
+    let union = |space: &str, size: usize| {
+        let fixed = |n| format!("{{'type':'fixed','name':'{space}{n}.F','size':{size}}}");
+        format!("[{}]", (0..2000).map(fixed).collect::<Vec<_>>().join(","))
+    };
+    assert!(plan(&union("a", 1), &union("a", 1).replace('[', "['null',")).is_ok());
+    assert!(plan(&union("a", 1), &union("b", 2)).unwrap_err().contains("steps to match"));
+}
+
+#[test]
 fn a_writers_names_stay_short_and_harmless_in_errors() {
     let name = format!("\\u001b[2J{}", "x".repeat(10_000));
     let error = plan(&record(&name, &[]), &record("R", &[])).unwrap_err();

@@ -6,6 +6,8 @@
 use std::io::Write;
 use std::sync::LazyLock;
 
+use avro_idl::is_unprintable;
+
 /// Appends `text` as a JSON string.
 #[inline]
 pub(super) fn string(text: &str, out: &mut Vec<u8>) {
@@ -43,12 +45,12 @@ pub(super) fn bytes(bytes: &[u8], out: &mut Vec<u8>) {
 fn escaped(text: &str, out: &mut Vec<u8>) {
     let start = out.len();
     serde_json::to_writer(&mut *out, text).expect("a vector takes any string");
-    if !any(text, may_control) || !text.contains(is_control) {
+    if !any(text, may_control) || !text.contains(is_unprintable) {
         return;
     }
     for character in String::from_utf8_lossy(&out.split_off(start)).chars() {
         match character {
-            _ if is_control(character) => write!(out, "\\u{:04x}", u32::from(character)),
+            _ if is_unprintable(character) => write!(out, "\\u{:04x}", u32::from(character)),
             _ => out.write_all(character.encode_utf8(&mut [0; 4]).as_bytes()),
         }
         .expect("a vector takes any bytes");
@@ -61,13 +63,23 @@ fn any(text: &str, test: impl Fn(u8) -> bool) -> bool {
     text.bytes().fold(false, |any, byte| any | test(byte))
 }
 
-fn is_control(character: char) -> bool {
-    matches!(character, '\u{7f}'..='\u{9f}' | '\u{61c}' | '\u{200e}' | '\u{200f}')
-        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Whether a character that [`is_control`] starts with `byte`.
+/// Whether a character that [`is_unprintable`], and that JSON leaves as it is, starts with `byte`.
 #[inline]
 fn may_control(byte: u8) -> bool {
     (byte == 0x7F) | (byte == 0xC2) | (byte == 0xD8) | (byte == 0xE2)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{is_unprintable, string};
+
+    #[test]
+    fn every_unprintable_character_is_escaped() {
+        for character in ('\0'..=char::MAX).filter(|&character| is_unprintable(character)) {
+            let (text, mut out) = (character.to_string(), Vec::new());
+            string(&text, &mut out);
+            assert!(out.iter().all(u8::is_ascii_graphic), "{character:?}");
+            assert_eq!(serde_json::from_slice::<String>(&out).unwrap(), text);
+        }
+    }
 }

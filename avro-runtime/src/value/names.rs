@@ -33,8 +33,7 @@ pub(crate) fn describe(table: &Table, ty: &Type) -> String {
         Some(size) => format!("{} (a fixed of size {size})", table.display(ty)),
         None => table.display(ty),
     };
-    let start = text.char_indices().nth(200).map_or(&*text, |(end, _)| &text[..end]);
-    format!("{}{}", start.escape_debug(), if start.len() < text.len() { "..." } else { "" })
+    avro_idl::clip(&text).escape_debug().to_string()
 }
 
 /// Says that there is no `what` called `name`, and which of the `known` may be meant.

@@ -106,6 +106,13 @@ impl Reader {
         })
     }
 
+    /// Shows `sink` the datum that `bytes` start with, and returns its length.
+    pub(crate) fn walk_prefix(&self, bytes: &[u8], sink: &mut impl Sink) -> Result<usize> {
+        Input::Slice(bytes).decode(root_name(self.schema()), self.limits(), false, |input| {
+            self.walk_on(input, sink).map(|()| bytes.len() - input.rest().len())
+        })
+    }
+
     /// Shows `sink` the next of `datums`, if there is one.
     #[inline]
     pub(crate) fn walk_next(&self, datums: &mut Datums<'_>, sink: &mut impl Sink) -> Result<bool> {

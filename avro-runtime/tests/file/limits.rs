@@ -148,6 +148,14 @@ fn a_header_past_the_limit_is_neither_read_nor_written() {
 }
 
 #[test]
+fn a_headers_schema_that_nests_too_deep_is_past_a_limit() {
+    let schema = r#"{"type":"array","items":"#.repeat(129) + r#""int""# + &"}".repeat(129);
+    assert_past(RawReader::new(&handmade(&schema, "null", &[])[..]).err(), "nesting");
+    let unknown = RawReader::new(&handmade(r#""Unknown""#, "null", &[])[..]).err();
+    assert_eq!(unknown.unwrap().kind(), ErrorKind::Schema);
+}
+
+#[test]
 fn a_writer_keeps_its_blocks_within_the_readers_limit() {
     let limits = limits(|limits| limits.block_size = 100);
     let options = WriteOptions::new().limits(limits);

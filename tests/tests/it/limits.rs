@@ -63,7 +63,7 @@ fn skip(datum: &[u8], mut limits: Limits) -> Result<()> {
 fn assert_past(outcome: Result<()>, limit: &str) {
     let error: Error = outcome.unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
-    assert!(error.to_string().ends_with(&format!("raise `Limits::{limit}` to allow more")));
+    assert!(error.to_string().contains(&format!("raise `Limits::{limit}`")), "{error}");
 }
 
 fn assert_refused(datum: &[u8], limits: Limits, limit: &str) {
@@ -162,7 +162,7 @@ fn a_payload_counts_only_where_it_is_copied() {
     assert_eq!(
         Load::decode_with_limits(&datum, &small).unwrap_err().to_string(),
         "Load.content: the datum needs too many bytes of memory at byte 103; \
-         the limit is 99, raise `Limits::datum_memory` to allow more"
+         the limit is 99, raise `Limits::datum_memory` or avroc's `--max-datum-memory`"
     );
     LoadRef::decode_with_limits(&datum, &small).unwrap();
     assert_allowed(&datum, limits(|limits| limits.datum_memory = 100));

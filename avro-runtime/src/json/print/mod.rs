@@ -82,6 +82,19 @@ impl Printer {
         .inspect_err(|_| out.truncate(start))
     }
 
+    /// As [`print`](Self::print), for the datum that `bytes` start with. Gives its length.
+    ///
+    /// This serves a stream: after an error of the kind [`Truncated`](crate::ErrorKind::Truncated),
+    /// call it again with more bytes.
+    pub fn print_prefix(&self, bytes: &[u8], out: &mut Vec<u8>) -> Result<usize> {
+        let start = out.len();
+        match self.pretty {
+            true => self.reader.walk_prefix(bytes, &mut self.text(PrettyFormatter::new(), out)),
+            false => self.reader.walk_prefix(bytes, &mut self.text(CompactFormatter, out)),
+        }
+        .inspect_err(|_| out.truncate(start))
+    }
+
     fn text<'a, F>(&'a self, formatter: F, out: &'a mut Vec<u8>) -> Text<'a, F> {
         Text::new(self.reader.schema().table(), self.spelling, formatter, self.reader.limits(), out)
     }

@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 use std::io;
 
 use avro_idl::ir::{Logical, Table};
-use avro_idl::printable;
+use avro_idl::{clip, printable};
 
 use super::Span;
 use crate::error::excerpt;
@@ -60,7 +60,7 @@ impl<'a, 'v> Labels<'a, 'v> {
     }
 
     pub(super) fn set_path(&mut self, path: &str) {
-        self.path = printable(path).into();
+        self.path = printable(&clip(path)).into();
         self.marks.clear();
     }
 
@@ -145,7 +145,7 @@ impl Sink for Labels<'_, '_> {
         match slot {
             Slot::Item(index) => write!(self.path, "[{index}]"),
             Slot::Entry(_, key) => write!(self.path, "[{}]", excerpt(key)),
-            Slot::Field(_, field) => write!(self.path, "{dot}{}", printable(&field.name)),
+            Slot::Field(_, field) => write!(self.path, "{dot}{}", printable(&clip(&field.name))),
         }
         .expect("a string takes any text");
         match slot {
@@ -186,7 +186,7 @@ fn meaning(scalar: Scalar<'_>, logical: Option<Logical>) -> io::Result<String> {
     let value = match scalar {
         Scalar::String(text) => excerpt(text),
         Scalar::Bytes(bytes) | Scalar::Fixed(bytes) => glimpse(bytes),
-        Scalar::Symbol { index, name, .. } => format!("symbol {index}, {}", printable(name)),
+        Scalar::Symbol { index, name, .. } => format!("symbol {index}, {}", printable(&clip(name))),
         _ => {
             json::scalar_text(scalar, &mut text).map(|()| String::from_utf8_lossy(&text).into())?
         }
