@@ -11,7 +11,7 @@ use crate::schema_args::CompileArgs;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Print the Rust code that build.rs would generate
+    /// Prints the Rust code that build.rs would generate
     #[command(after_help = "Example:\n  avroc rust schemas/ --borrowed -o src/schemas.rs")]
     Rust(Rust),
 }

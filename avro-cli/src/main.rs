@@ -1,5 +1,7 @@
 //! The `avroc` command: arguments and printing. The libraries do the work.
 
+#![forbid(unsafe_code)]
+
 // The commands, by group.
 mod container;
 mod data;

@@ -31,7 +31,7 @@ impl CompileArgs {
         let files: Vec<_> =
             paths.iter().filter_map(|path| io::file_path(Some(path.as_ref()))).collect();
         if files.is_empty() {
-            return self.compile_text(&io::input_name(None), &read_stdin(limits)?, limits);
+            return self.compile_text(&io::input_name(None), read_stdin(limits)?, limits);
         }
         if files.len() < paths.len() {
             return Err(Failure::usage("standard input cannot be compiled together with files"));
@@ -42,7 +42,7 @@ impl CompileArgs {
     pub(crate) fn compile_text(
         &self,
         name: &str,
-        text: &str,
+        text: impl AsRef<[u8]>,
         limits: &Limits,
     ) -> Result<Compilation> {
         Ok(warned(self.compiler(limits).compile_text(name, text)?))
@@ -81,17 +81,14 @@ impl SchemaArgs {
 }
 
 /// Reads just past the limit, so that the compiler reports it.
-fn read_stdin(limits: &Limits) -> Result<String> {
+fn read_stdin(limits: &Limits) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let most = (limits.schema_size as u64).saturating_add(1);
     io::open(None)?
         .take(most)
         .read_to_end(&mut bytes)
         .map_err(|error| io::cannot_read(None, error))?;
-    if bytes.len() > limits.schema_size {
-        return Ok(String::from_utf8_lossy(&bytes).into_owned());
-    }
-    String::from_utf8(bytes).map_err(|error| io::cannot_read(None, error))
+    Ok(bytes)
 }
 
 fn warned(compilation: Compilation) -> Compilation {

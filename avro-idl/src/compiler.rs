@@ -59,15 +59,15 @@ impl Compiler {
         loader.finish()
     }
 
-    /// Compiles JSON or IDL text, which diagnostics will call `name`. Its imports are relative to
-    /// the current folder.
+    /// Compiles JSON or IDL text in UTF-8, which diagnostics will call `name`. Its imports are
+    /// relative to the current folder.
     ///
     /// # Errors
     ///
     /// Reports all independent faults together.
-    pub fn compile_text(&self, name: &str, text: &str) -> Result<Compilation> {
+    pub fn compile_text(&self, name: &str, text: impl AsRef<[u8]>) -> Result<Compilation> {
         let mut loader = self.loader();
-        loader.add_text(name, text, Format::Either);
+        loader.add_text(name, text.as_ref(), Format::Either);
         loader.finish()
     }
 

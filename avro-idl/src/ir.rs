@@ -21,6 +21,20 @@ impl Table {
         (0..self.named.len()).map(NamedId)
     }
 
+    /// The named types that `root` needs, in the order of their definition.
+    pub fn reachable(&self, root: &Type) -> Vec<NamedId> {
+        let mut found = std::collections::BTreeSet::new();
+        let mut pending = vec![root];
+        while let Some(ty) = pending.pop() {
+            ty.references(&mut |id| {
+                if found.insert(id) {
+                    pending.extend(self[id].fields().iter().map(|field| &field.ty));
+                }
+            });
+        }
+        found.into_iter().collect()
+    }
+
     /// The logical type of `ty`, which for a fixed is part of its definition.
     pub fn logical(&self, ty: &Type) -> Option<Logical> {
         match ty.kind {

@@ -64,9 +64,13 @@ impl Schema {
         lenient: bool,
     ) -> Result<Self> {
         let mut loader = Loader::new(&NoFiles, &[], limits, lenient);
-        loader.add_text("<schema>", text, format);
+        loader.add_text("<schema>", text.as_bytes(), format);
         for (index, reference) in references.iter().enumerate() {
-            loader.add_definitions(&format!("<reference {}>", index + 1), reference, format);
+            loader.add_definitions(
+                &format!("<reference {}>", index + 1),
+                reference.as_bytes(),
+                format,
+            );
         }
         loader.finish().map_err(Error::without_warnings)?.main_schema()
     }
@@ -95,11 +99,7 @@ impl Schema {
     ///
     /// If IDL has no way to say the schema: an empty union, or a name that is not valid.
     pub fn to_idl(&self) -> Result<String> {
-        write::schema_idl(
-            &self.table,
-            Some(self.root()),
-            &write::reachable(&self.table, self.root()),
-        )
+        write::schema_idl(&self.table, Some(self.root()), &self.table.reachable(self.root()))
     }
 
     /// The specification's parsing canonical form, which keeps only what shapes the binary data.

@@ -17,10 +17,10 @@ pub struct Source {
 }
 
 impl Source {
-    /// Drops a byte order mark and turns CRLF into LF, so that neither changes a doc comment.
+    /// Drops a byte order mark and makes each line end an LF, so that neither changes a doc comment.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}');
-        let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text.to_owned() };
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         Self { name: name.into(), text, marks: OnceLock::new() }
     }
 

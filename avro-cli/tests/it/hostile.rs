@@ -20,20 +20,15 @@ fn capped(command: &str, input: &[u8], schema: &str) -> Run {
     let dir = tempfile::tempdir().unwrap();
     fs::write(dir.path().join("input"), input).unwrap();
     fs::write(dir.path().join("schema"), schema).unwrap();
-    let output = Command::new("sh")
-        .args(["-c", CAPS, "sh", env!("CARGO_BIN_EXE_avroc")])
-        .args(command.split(' '))
-        // Each thread and each of glibc's arenas reserves address space.
-        .envs([("RAYON_NUM_THREADS", "2"), ("MALLOC_ARENA_MAX", "1")])
-        .current_dir(&dir)
-        .stdout(Stdio::null())
-        .output()
-        .unwrap();
-    let stderr = String::from_utf8(output.stderr).unwrap();
-    let Some(status) = output.status.code() else {
-        panic!("{command}: {}: {stderr:.500}", output.status)
-    };
-    Run { status, stdout: output.stdout, stderr }
+    Run::of(
+        Command::new("sh")
+            .args(["-c", CAPS, "sh", env!("CARGO_BIN_EXE_avroc")])
+            .args(command.split(' '))
+            // Each thread and each of glibc's arenas reserves address space.
+            .envs([("RAYON_NUM_THREADS", "2"), ("MALLOC_ARENA_MAX", "1")])
+            .current_dir(&dir)
+            .stdout(Stdio::null()),
+    )
 }
 
 #[track_caller]

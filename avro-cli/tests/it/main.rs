@@ -2,8 +2,10 @@
 
 mod compat;
 mod container;
+mod data;
 #[cfg(unix)]
 mod hostile;
+mod message;
 mod schemas;
 
 use std::io::{Seek, Write};
@@ -19,27 +21,44 @@ struct Run {
 }
 
 impl Run {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        let Some(status) = output.status.code() else {
+            panic!("{command:?}: {}: {stderr:.500}", output.status)
+        };
+        Self { status, stdout: output.stdout, stderr }
+    }
+
     /// The standard output of a run that must have succeeded.
     #[track_caller]
-    fn text(&self) -> &str {
+    fn bytes(&self) -> Vec<u8> {
         assert_eq!(self.status, 0, "{}", self.stderr);
-        str::from_utf8(&self.stdout).unwrap()
+        self.stdout.clone()
+    }
+
+    #[track_caller]
+    fn text(&self) -> String {
+        String::from_utf8(self.bytes()).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_fails(&self, status: i32, words: &str) {
+        assert!(self.stderr.contains(words), "expected {words:?} in: {}", self.stderr);
+        assert_eq!(self.status, status, "{}", self.stderr);
     }
 }
 
-fn avroc(dir: &Path, args: &[&str], stdin: impl AsRef<[u8]>) -> Run {
+fn command(args: &[&str], stdin: impl AsRef<[u8]>) -> Command {
     let mut input = tempfile::tempfile().unwrap();
     input.write_all(stdin.as_ref()).unwrap();
     input.rewind().unwrap();
-    let output = Command::new(env!("CARGO_BIN_EXE_avroc"))
-        .current_dir(dir)
-        .args(args)
-        .stdin(input)
-        .output()
-        .unwrap();
-    Run {
-        status: output.status.code().unwrap(),
-        stdout: output.stdout,
-        stderr: String::from_utf8(output.stderr).unwrap(),
-    }
+    let mut command = Command::new(env!("CARGO_BIN_EXE_avroc"));
+    command.env_remove("AVROC_REGISTRY_LOGIN").env_remove("AVROC_REGISTRY_TOKEN");
+    command.args(args).stdin(input);
+    command
+}
+
+fn avroc(dir: &Path, args: &[&str], stdin: impl AsRef<[u8]>) -> Run {
+    Run::of(command(args, stdin).current_dir(dir))
 }

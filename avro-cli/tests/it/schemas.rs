@@ -34,10 +34,10 @@ fn value(text: &str) -> Value {
 #[test]
 fn avsc_prints_the_main_type_or_the_one_asked_for() {
     let dir = folder(&[("shop.avdl", SHOP)]);
-    let order = value(avroc(dir.path(), &["avsc", "shop.avdl"], "").text());
+    let order = value(&avroc(dir.path(), &["avsc", "shop.avdl"], "").text());
     assert_eq!(order["fields"][0]["type"]["fields"], json!([{"name": "sku", "type": "string"}]));
     assert_eq!(
-        value(avroc(dir.path(), &["avsc", "--type", "shop.Item"], SHOP).text())["name"],
+        value(&avroc(dir.path(), &["avsc", "--type", "shop.Item"], SHOP).text())["name"],
         "Item"
     );
 }
@@ -45,7 +45,7 @@ fn avsc_prints_the_main_type_or_the_one_asked_for() {
 #[test]
 fn idl_prints_a_protocol_a_schema_or_an_array() {
     let dir = folder(&[]);
-    let idl = |text| value(avroc(dir.path(), &["idl"], text).text());
+    let idl = |text| value(&avroc(dir.path(), &["idl"], text).text());
     let ping = json!({"request": [], "response": "null", "one-way": true});
     assert_eq!(
         idl("protocol P { void ping() oneway; }"),
@@ -155,6 +155,11 @@ fn the_exit_status_tells_a_wrong_input_from_a_wrong_call() {
 }
 
 #[test]
+fn standard_input_in_another_encoding_is_named_as_such() {
+    avroc(Path::new("."), &["check"], b"// caf\xe9").assert_fails(1, "not UTF-8 at <stdin>:1:7");
+}
+
+#[test]
 fn a_raised_nesting_limit_brings_its_own_stack() {
     let deep = format!("schema {}int{};", "array<".repeat(5_000), ">".repeat(5_000));
     assert_eq!(avroc(Path::new("."), &["check"], &deep).status, 1);
@@ -179,9 +184,8 @@ fn a_closed_pipe_ends_the_program_quietly() {
 #[test]
 fn every_command_shows_an_example_and_is_completed() {
     let here = Path::new(".");
-    let help = avroc(here, &["--help"], "");
+    let help = avroc(here, &["--help"], "").text();
     let lines = help
-        .text()
         .lines()
         .skip_while(|&line| line != "Commands:")
         .skip(1)

@@ -48,6 +48,7 @@ impl Error {
     }
 
     /// The text of `Display`, with ANSI colours.
+    #[doc(hidden)]
     pub fn to_ansi(&self) -> String {
         self.render(Diagnostic::to_ansi)
     }

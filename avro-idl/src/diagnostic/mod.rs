@@ -44,6 +44,7 @@ impl Diagnostic {
     }
 
     /// The text of `Display`, with ANSI colours.
+    #[doc(hidden)]
     pub fn to_ansi(&self) -> String {
         render::render(self, Renderer::styled())
     }

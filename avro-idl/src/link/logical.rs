@@ -70,9 +70,12 @@ fn fault(name: &str, digits: Option<u32>) -> Option<(&str, String)> {
     let why = match (name, digits) {
         _ if name != known => format!("it is spelt `{known}`"),
         ("decimal", Some(most)) => {
-            format!(
-                "it needs a `precision` from 1 to {most}, and a `scale` from 0 to that precision"
-            )
+            let range = if most == max_precision(None) {
+                "above 0".into()
+            } else {
+                format!("from 1 to {most}")
+            };
+            format!("it needs a `precision` {range}, and a `scale` from 0 to that precision")
         }
         _ => format!("it needs {needs}"),
     };

@@ -104,14 +104,14 @@ impl<'a> Loader<'a> {
     }
 
     /// Adds a text as an input. Its imports are relative to the current folder.
-    pub(crate) fn add_text(&mut self, name: &str, text: &str, format: Format) {
+    pub(crate) fn add_text(&mut self, name: &str, text: &[u8], format: Format) {
         self.inputs.push((name.into(), self.program.sources.len()));
         self.add_definitions(name, text, format);
     }
 
     /// Adds a text for the types that it defines.
-    pub(crate) fn add_definitions(&mut self, name: &str, text: &str, format: Format) {
-        let open = self.open(name.to_owned(), text.as_bytes(), format, PathBuf::new());
+    pub(crate) fn add_definitions(&mut self, name: &str, text: &[u8], format: Format) {
+        let open = self.open(name.to_owned(), text, format, PathBuf::new());
         self.take_in(open);
     }
 

@@ -34,6 +34,7 @@ mod mode;
 mod report;
 
 pub use finding::Finding;
+#[doc(hidden)]
 pub use incompatible::Incompatible;
 pub use mode::{Direction, Mode};
 pub use report::Report;

@@ -113,6 +113,7 @@ impl Report {
     }
 
     /// The text of `Display`, with ANSI colours.
+    #[doc(hidden)]
     pub fn to_ansi(&self) -> String {
         self.render(Diagnostic::to_ansi)
     }

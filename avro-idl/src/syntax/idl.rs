@@ -61,6 +61,13 @@ impl Reader<'_> {
                 _ => self.idl_item(pair, &namespace),
             }
         }
+        if self.document.items.is_empty()
+            && self.document.root.is_none()
+            && self.document.protocol.is_none()
+        {
+            let end = self.source.text.len();
+            self.report.warn(self.at(self.range(end..end), "the file defines nothing"));
+        }
         for comment in std::mem::take(&mut self.docs).into_unused() {
             let warning = self.at(self.range(comment), "this doc comment is ignored");
             self.report.warn(warning.help(

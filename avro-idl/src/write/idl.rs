@@ -37,20 +37,6 @@ const KEYWORDS: [&str; 18] = [
     "false",
 ];
 
-/// The named types that `root` needs, in the order of their definition.
-pub(crate) fn reachable(table: &Table, root: &Type) -> Vec<NamedId> {
-    let mut found = std::collections::BTreeSet::new();
-    let mut pending = vec![root];
-    while let Some(ty) = pending.pop() {
-        ty.references(&mut |id| {
-            if found.insert(id) {
-                pending.extend(table[id].fields().iter().map(|field| &field.ty));
-            }
-        });
-    }
-    found.into_iter().collect()
-}
-
 pub(crate) fn schema_idl(table: &Table, root: Option<&Type>, types: &[NamedId]) -> Result<String> {
     let mut writer = Writer::new(table, types);
     let main = match root.map(|root| &root.kind) {

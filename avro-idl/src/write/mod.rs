@@ -8,5 +8,5 @@ mod text;
 
 pub(crate) use avpr::protocol_json;
 pub(crate) use avsc::{canonical, json};
-pub(crate) use idl::{protocol_idl, reachable, schema_idl};
+pub(crate) use idl::{protocol_idl, schema_idl};
 pub(crate) use text::pretty;

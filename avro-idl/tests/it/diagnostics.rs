@@ -208,9 +208,8 @@ fn no_prefix_or_gap_in_a_text_makes_a_diagnostic_panic() {
 
 #[test]
 fn an_invalid_or_misspelt_logical_type_is_a_warning() {
-    let decimal = |most| {
-        format!("it needs a `precision` from 1 to {most}, and a `scale` from 0 to that precision")
-    };
+    let decimal =
+        |range| format!("it needs a `precision` {range}, and a `scale` from 0 to that precision");
     let cases = [
         ("timestamp-millis", r#""type": "string""#, "it needs a long"),
         ("date", r#""type": "enum", "name": "E", "symbols": []"#, "it needs an int"),
@@ -220,8 +219,12 @@ fn an_invalid_or_misspelt_logical_type_is_a_warning() {
             "it needs a string, or a fixed of size 16",
         ),
         ("decimal", r#""type": "double", "precision": 4"#, "it needs bytes or a fixed"),
-        ("decimal", r#""type": "bytes", "precision": 2, "scale": 5"#, &decimal(i32::MAX)),
-        ("decimal", r#""type": "fixed", "name": "F", "size": 1, "precision": 3"#, &decimal(2)),
+        ("decimal", r#""type": "bytes", "precision": 2, "scale": 5"#, &decimal("above 0")),
+        (
+            "decimal",
+            r#""type": "fixed", "name": "F", "size": 1, "precision": 3"#,
+            &decimal("from 1 to 2"),
+        ),
         ("Timestamp_Millis", r#""type": "long""#, "it is spelt `timestamp-millis`"),
     ];
     for (name, members, why) in cases {

@@ -104,12 +104,19 @@ fn the_way_a_file_is_saved_makes_no_difference() {
     let expected: Schema = idl.parse().unwrap();
     let json = format!("// Licence\n{} /* end */", expected.to_json_pretty());
     for (name, text) in [("R.AVDL", idl), ("R.Avsc", &json)] {
-        let dir = folder(&[(
-            name,
-            format!("\u{feff}{}", text.replace('\n', "\r\n").replace("  ", "\t")),
-        )]);
-        assert_eq!(Compiler::new().compile([dir.path()]).unwrap().main_schema().unwrap(), expected);
+        for line_end in ["\r\n", "\r"] {
+            let text = format!("\u{feff}{}", text.replace('\n', line_end).replace("  ", "\t"));
+            let compilation = Compiler::new().compile([folder(&[(name, text)]).path()]).unwrap();
+            assert_eq!(compilation.main_schema().unwrap(), expected);
+        }
     }
+}
+
+#[test]
+fn an_empty_idl_file_is_a_warning() {
+    let result = Compiler::new().compile([folder(&[("a.avdl", "// Nothing\n")]).path()]);
+    assert!(result.is_ok());
+    assert_eq!(messages(&result), ["the file defines nothing"]);
 }
 
 #[test]

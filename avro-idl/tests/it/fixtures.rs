@@ -19,7 +19,10 @@ fn a_schema_is_refused_only_where_java_and_the_specification_agree() {
         let warned = compile(case["schema"].as_str().unwrap()).map(|ok| !ok.warnings().is_empty());
         let expected = match (case["java"] == "accepts", case["spec"] == "valid") {
             (false, false) => None,
-            (_, is_valid) => Some(!is_valid),
+            // The specification has an invalid logical type ignored, but its author should know.
+            (_, is_valid) => {
+                Some(!is_valid || case["id"].as_str().unwrap().starts_with("logical-"))
+            }
         };
         assert_eq!(warned.as_ref().ok().copied(), expected, "{}: {warned:?}", case["id"]);
     }

@@ -12,6 +12,7 @@ impl<W: Write> RawWriter<W> {
     ///
     /// # Errors
     /// If the schemas or the codecs differ, or the other file has metadata that would be lost.
+    #[doc(hidden)]
     pub fn concat(&mut self, mut other: RawReader<impl Read>) -> Result<()> {
         self.accept(other.header())?;
         let (ours, theirs) = (self.header().codec()?, other.header().codec()?);

@@ -8,8 +8,8 @@ use crate::error::Limit;
 use crate::wire::{Decoder, Encoder};
 use crate::{Error, ErrorKind, Limits, Result, Schema};
 
-pub(super) const MAGIC: [u8; 4] = *b"Obj\x01";
-pub(super) const SYNC_LEN: usize = 16;
+pub(crate) const MAGIC: [u8; 4] = *b"Obj\x01";
+pub(crate) const SYNC_LEN: usize = 16;
 pub(super) const SCHEMA_KEY: &str = "avro.schema";
 pub(super) const CODEC_KEY: &str = "avro.codec";
 

@@ -28,7 +28,7 @@ mod header;
 mod opening;
 mod options;
 mod records;
-mod same_data;
+pub(crate) mod same_data;
 mod window;
 
 // The shells around it.
@@ -50,9 +50,11 @@ mod repair;
 pub use asynchronous::{AsyncReader, AsyncWriter};
 pub use block::{CompressedBlock, RawBlock};
 pub use codec::Codec;
+#[doc(hidden)]
 pub use copy::Sample;
 pub(crate) use cursor::Cursor;
 pub use header::Header;
+pub(crate) use header::{MAGIC, SYNC_LEN};
 pub use options::{ReadOptions, WriteOptions};
 pub use raw_reader::RawReader;
 pub use raw_writer::RawWriter;

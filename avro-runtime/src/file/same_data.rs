@@ -8,7 +8,7 @@ use crate::{Error, ErrorKind, Result, Schema};
 
 /// Fails unless a datum of `other` has the same bytes and the same meaning under the `file`'s
 /// schema. Docs, defaults, aliases and properties may differ; names and logical types may not.
-pub(super) fn check(file: &Schema, other: &Schema) -> Result<()> {
+pub(crate) fn check(file: &Schema, other: &Schema) -> Result<()> {
     let (ours, theirs) = (file.table(), other.table());
     let mut seen = vec![false; ours.named.len()];
     // Each pair has the record and the field that it is in. A list, since types may chain far.

@@ -86,6 +86,7 @@ impl Printer {
     ///
     /// This serves a stream: after an error of the kind [`Truncated`](crate::ErrorKind::Truncated),
     /// call it again with more bytes.
+    #[doc(hidden)]
     pub fn print_prefix(&self, bytes: &[u8], out: &mut Vec<u8>) -> Result<usize> {
         let start = out.len();
         match self.pretty {

@@ -10,14 +10,11 @@ use avro_idl::ir::Table;
 
 use super::labels::{Labels, Visit, counted, glimpse};
 use crate::error::excerpt;
-use crate::file::{Codec, CompressedBlock, Header, RawBlock, RawReader};
+use crate::file::{Codec, CompressedBlock, Header, MAGIC, RawBlock, RawReader, SYNC_LEN};
 use crate::value::names::root_name;
 use crate::value::{Datums, Reader};
 use crate::wire::Decoder;
 use crate::{Error, ErrorKind, Limits, Result};
-
-const MAGIC: &[u8] = b"Obj\x01";
-const SYNC_LEN: usize = 16;
 
 /// Keeps a copy of what is read through it.
 struct Tee<'a, R> {
@@ -90,7 +87,7 @@ fn long(labels: &mut Labels<'_, '_>, meaning: impl Fn(i64) -> Option<String>) ->
 
 fn header(labels: &mut Labels<'_, '_>) -> Result<()> {
     labels.set_path("header");
-    if !labels.rest().starts_with(MAGIC) {
+    if !labels.rest().starts_with(&MAGIC) {
         return Err(Error::new(ErrorKind::Malformed, "no magic"));
     }
     labels.label(MAGIC.len(), "magic")?;

@@ -1,49 +1,21 @@
 //! The commands that convert and show datums, run as a user would.
 
 use std::fs;
-use std::io::{Read, Seek, Write};
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use serde_json::Value as Json;
+
+use crate::{Run, command};
 
 const PAYMENT: &str = r#"{"type": "record", "name": "Payment", "fields": [
     {"name": "id", "type": "long"},
     {"name": "due", "type": ["null", {"type": "int", "logicalType": "date"}], "default": null}
 ]}"#;
 
-struct Run {
-    status: i32,
-    stdout: Vec<u8>,
-    stderr: String,
-}
-
-impl Run {
-    #[track_caller]
-    fn bytes(self) -> Vec<u8> {
-        assert_eq!(self.status, 0, "{}", self.stderr);
-        self.stdout
-    }
-
-    #[track_caller]
-    fn text(self) -> String {
-        String::from_utf8(self.bytes()).unwrap()
-    }
-}
-
-fn command(args: &[&str], stdin: impl AsRef<[u8]>) -> Command {
-    let mut input = tempfile::tempfile().unwrap();
-    input.write_all(stdin.as_ref()).unwrap();
-    input.rewind().unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_avroc"));
-    command.args(args).stdin(input);
-    command
-}
-
 fn avroc(args: &[&str], stdin: impl AsRef<[u8]>) -> Run {
-    let output = command(args, stdin).output().unwrap();
-    let stderr = String::from_utf8(output.stderr).unwrap();
-    Run { status: output.status.code().unwrap(), stdout: output.stdout, stderr }
+    Run::of(&mut command(args, stdin))
 }
 
 fn arg(path: &Path) -> &str {

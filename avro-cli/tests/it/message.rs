@@ -1,11 +1,10 @@
 //! The commands on framed messages, and against a stand-in for a registry.
 
-#[path = "../../avro-runtime/tests/message/registry/server.rs"]
+#[path = "../../../avro-runtime/tests/message/registry/server.rs"]
 mod server;
 
-use std::io::{Seek, Write};
+use std::io::Write;
 use std::net::TcpListener;
-use std::process::Command;
 use std::sync::Arc;
 use std::{fs, thread};
 
@@ -16,54 +15,19 @@ use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::json;
 use server::{Request, Server, failure, ok};
 
+use crate::{Run, command};
+
 const V1: &str = r#"{"type":"record","name":"R","fields":[{"name":"a","type":"int"}]}"#;
 const V2: &str = r#"{"type":"record","name":"R","fields":[{"name":"a","type":"long"},{"name":"b","type":"string","default":"x"}]}"#;
 const GUID: &str = "01020304-0506-0708-090a-0b0c0d0e0f10";
 /// The int 5 as a single object.
 const SINGLE: &[u8] = b"\xC3\x01\x8F\x5C\x39\x3F\x1A\xD5\x75\x72\x0A";
 
-struct Run {
-    status: i32,
-    stdout: Vec<u8>,
-    stderr: String,
-}
-
-impl Run {
-    #[track_caller]
-    fn bytes(&self) -> &[u8] {
-        assert_eq!(self.status, 0, "{}", self.stderr);
-        &self.stdout
-    }
-
-    #[track_caller]
-    fn text(&self) -> &str {
-        str::from_utf8(self.bytes()).unwrap()
-    }
-
-    #[track_caller]
-    fn assert_fails(&self, status: i32, words: &str) {
-        assert!(self.stderr.contains(words), "expected {words:?} in: {}", self.stderr);
-        assert_eq!(self.status, status, "{}", self.stderr);
-    }
-}
-
 /// `line` is split at spaces. Words of the form `AVROC_X=y` go to the environment.
 fn avroc(line: &str, stdin: impl AsRef<[u8]>) -> Run {
-    let mut input = tempfile::tempfile().unwrap();
-    input.write_all(stdin.as_ref()).unwrap();
-    input.rewind().unwrap();
-    let (variables, args): (Vec<_>, _) =
+    let (variables, args): (Vec<_>, Vec<_>) =
         line.split(' ').partition(|word| word.starts_with("AVROC_"));
-    let output = Command::new(env!("CARGO_BIN_EXE_avroc"))
-        .args(args)
-        .env_remove("AVROC_REGISTRY_LOGIN")
-        .env_remove("AVROC_REGISTRY_TOKEN")
-        .envs(variables.iter().filter_map(|word| word.split_once('=')))
-        .stdin(input)
-        .output()
-        .unwrap();
-    let stderr = String::from_utf8(output.stderr).unwrap();
-    Run { status: output.status.code().unwrap(), stdout: output.stdout, stderr }
+    Run::of(command(&args, stdin).envs(variables.iter().filter_map(|word| word.split_once('='))))
 }
 
 /// Subject `s` has V1 as id 7 and V2 as id 8. Id 9 is `bytes`.
