@@ -156,7 +156,7 @@ fn check_union(item: &Item<'_>, variants: &[Variant<'_>], errors: &Errors) {
     for variant in variants {
         let attributes = &variant.attributes;
         refuse(attributes, &["default"], "in an enum with data: a union has no default", errors);
-        if variant.bare_value().is_some() && !attributes.has("record") {
+        if item.may_be_bare(variant) {
             let why = "on a variant that is written as its value; add `record` to give it a record";
             refuse(attributes, &[DESCRIBING, NAMING].concat(), why, errors);
         }

@@ -66,6 +66,16 @@ pub(crate) fn mentions(words: &[String], parameter: &Ident, own: &Ident) -> bool
     })
 }
 
+/// Whether `ty`, which is that of a field of the item `own`, names that item. After a path, the
+/// name is taken to be another type's.
+pub(crate) fn holds_itself(ty: &TokenStream, own: &Ident) -> bool {
+    let words = words(ty);
+    let is_alone = |at: usize| {
+        !words[..at].ends_with(&[":".into()]) && !words[at + 1..].starts_with(&[":".into()])
+    };
+    (0..words.len()).any(|at| (*own == words[at] || words[at] == "Self") && is_alone(at))
+}
+
 /// `ty` as a person would write it.
 pub(crate) fn shown(ty: &TokenStream) -> String {
     let tight = [

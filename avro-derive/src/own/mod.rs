@@ -15,6 +15,7 @@ use crate::errors::Errors;
 use crate::expand::{Derived, Origin, generic_parts};
 use crate::parse::{Attributes, Data, DefaultValue, Field, Fields, Item, Variant};
 use crate::requirement::Requirements;
+use crate::syntax::holds_itself;
 
 struct Own<'a> {
     item: &'a Item<'a>,
@@ -46,6 +47,11 @@ impl Own<'_> {
     fn transparent(&self, fields: &Fields<'_>) -> Option<Derived> {
         let field = fields.only()?;
         let (member, ty) = (field.member.clone(), field.ty.to_token_stream());
+        if holds_itself(&ty, self.item.ident) {
+            let why = "only a named type can hold itself; remove `transparent` to make it a record";
+            self.errors.at(ty, why);
+            return None;
+        }
         let shape = Shape::Newtype { member, ty, marker: None, skipped: fields.skipped(None) };
         Some(Derived { shape, schema: Origin::Borrowed(self.field_type(field).marker) })
     }
@@ -75,13 +81,7 @@ impl Own<'_> {
     fn union(&self, variants: &[Variant<'_>]) -> Derived {
         let types: Vec<_> =
             variants.iter().map(|variant| self.field_types(&variant.fields)).collect();
-        let bare = |index: usize| {
-            let variant = &variants[index];
-            variant
-                .bare_value()
-                .filter(|_| !variant.attributes.has("record"))
-                .map(|_| &types[index][0])
-        };
+        let bare = |index: usize| self.item.may_be_bare(&variants[index]).then(|| &types[index][0]);
         let bare_markers = || (0..variants.len()).filter_map(bare).map(|ty| &ty.marker);
         let kinds = bare_markers().map(|marker| quote!(<#marker as _avro::Marker>::KIND));
         let kinds = quote!(&[#(#kinds),*]);
@@ -109,7 +109,7 @@ impl Own<'_> {
             branches: Some((variants.len(), quote!(false #(|| #nulls)*))),
             ..self.named(quote! {
                 #(let namespace = #namespace;)*
-                _avro::Description::union([#(#descriptions),*])
+                describer.union::<Self, _>(|describer| [#(#descriptions),*])
             })
         };
         Derived { shape: Shape::Union(branches), schema: Origin::Own(marker) }

@@ -129,6 +129,13 @@ impl Attributes {
         while !input.is_empty() {
             let key = Ident::parse_any(input)?;
             let mut value = TokenStream::new();
+            // An expression may have commas in no brackets: `HashMap::<K, V>::new()`.
+            let ahead = input.fork();
+            if ahead.parse::<Token![=]>().and_then(|_| ahead.parse::<Expr>()).is_ok() {
+                while input.cursor() < ahead.cursor() {
+                    value.extend([input.parse::<TokenTree>()?]);
+                }
+            }
             while !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
                 value.extend([input.parse::<TokenTree>()?]);
             }

@@ -12,6 +12,7 @@ use syn::ext::IdentExt;
 use syn::{DeriveInput, Generics, Ident, Member, Type};
 
 use crate::errors::Errors;
+use crate::syntax::holds_itself;
 
 pub(crate) struct Item<'a> {
     pub(crate) ident: &'a Ident,
@@ -85,6 +86,13 @@ impl<'a> Item<'a> {
     /// Whether this is an enum whose variants are all bare.
     pub(crate) fn has_symbols(&self) -> bool {
         matches!(&self.data, Data::Enum(variants) if variants.iter().all(|v| v.fields.is_unit()))
+    }
+
+    /// Whether `variant` may be a branch of the item's own union with no record around it. One that
+    /// holds the item can't: only a named type can refer to itself.
+    pub(crate) fn may_be_bare(&self, variant: &Variant<'_>) -> bool {
+        let is_recursive = |field: &Field<'_>| holds_itself(&field.wire_type(), self.ident);
+        !variant.attributes.has("record") && variant.bare_value().is_some_and(|v| !is_recursive(v))
     }
 
     pub(crate) fn fields(&self) -> Vec<&Field<'a>> {

@@ -1,6 +1,6 @@
 use std::any::{TypeId, type_name};
 use std::collections::HashSet;
-use std::fmt;
+use std::{fmt, mem};
 
 use avro_idl::ir::Name;
 
@@ -61,6 +61,8 @@ pub(super) fn quoted(text: &str) -> String {
 pub struct Describer {
     visited: HashSet<(TypeId, Name)>,
     definitions: Vec<Definition>,
+    /// The derived unions that are being described, since the innermost named type.
+    unions: Vec<TypeId>,
     /// A user's logical type, for the next primitive or fixed.
     pub(super) logical_type: Option<String>,
     pub(super) defaults: derived::Defaults,
@@ -126,12 +128,32 @@ impl Describer {
     ) -> Description {
         let reference = Description::reference(&name);
         if self.visited.insert((typeid::of::<M>(), name.clone())) {
-            let logical_type = self.logical_type.take();
+            let outer = (self.logical_type.take(), mem::take(&mut self.unions));
             let json = json(self, &name);
-            self.logical_type = logical_type;
+            (self.logical_type, self.unions) = outer;
             self.definitions.push(Definition { name, json, rust_type: type_name::<M>() });
         }
         reference
+    }
+
+    /// The union of a derived enum. With no name to be referred to by, it can hold itself only
+    /// by way of a record.
+    pub fn union<M: ?Sized, const N: usize>(
+        &mut self,
+        branches: impl FnOnce(&mut Self) -> [Description; N],
+    ) -> Description {
+        if self.unions.contains(&typeid::of::<M>()) {
+            self.fail(format_args!(
+                "the enum `{}` holds itself with no record in between, and a union has no name to \
+                 refer to; mark the variant that leads back to it with `#[avro(record)]`",
+                type_name::<M>(),
+            ));
+            return Description::union([]);
+        }
+        self.unions.push(typeid::of::<M>());
+        let union = Description::union(branches(self));
+        self.unions.pop();
+        union
     }
 
     /// For a type from a schema that was compiled with `lenient`, and must be linked so too.

@@ -135,6 +135,17 @@ fn defaults_are_rust_values_and_fill_what_a_writer_lacks() {
 }
 
 #[test]
+fn a_default_may_have_commas() {
+    #[derive(Avro)]
+    struct Counts {
+        #[avro(default = std::collections::HashMap::<String, i32>::new(), rename = "all")]
+        counts: std::collections::HashMap<String, i32>,
+    }
+    let field = &schema_of::<Counts>()["fields"][0];
+    assert_eq!((&field["name"], &field["default"]), (&json!("all"), &json!({})));
+}
+
+#[test]
 fn a_default_on_the_struct_serves_every_field() {
     #[derive(Avro, Debug, PartialEq)]
     #[avro(default)]

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use avro_runtime::prelude::*;
 use avro_runtime::{Resolver, logical::Date};
 use serde_json::json;
@@ -70,6 +72,52 @@ fn values_that_no_union_could_hold_get_records() {
     assert_eq!((&schema[4], &schema[5]), (&json!("string"), &json!("null")));
     assert_eq!(round_trip(&Mixed::Again(Mixed::Maybe(Some(true)).into())), [6, 4, 2, 1]);
     assert_eq!(round_trip(&Mixed::Null(())), [10]);
+}
+
+#[test]
+fn a_variant_that_holds_its_own_enum_gets_a_record() {
+    #[derive(Avro, Debug, PartialEq)]
+    enum Tree<T> {
+        Leaf(T),
+        #[avro(alias = "Sequence")]
+        List(Vec<Tree<T>>),
+        Table(BTreeMap<String, Self>),
+    }
+    let schema = schema_of::<Tree<i32>>();
+    assert_eq!(schema[0], "int");
+    assert_eq!(schema[1]["fields"][0]["type"]["items"][1], "List_int");
+    assert_eq!(schema[2], "Table_int");
+    let tree = Tree::List(vec![Tree::Leaf(1), Tree::Table(BTreeMap::new())]);
+    assert_eq!(round_trip(&tree), [2, 4, 0, 2, 4, 0, 0]);
+}
+
+#[test]
+fn a_hidden_way_back_to_a_union_needs_a_record_on_it() {
+    type Lists = Vec<Aliased>;
+    #[derive(Avro)]
+    enum Aliased {
+        List(Lists),
+    }
+    #[derive(Avro)]
+    enum Ping {
+        Pongs(Vec<Option<Pong>>),
+    }
+    #[derive(Avro)]
+    enum Pong {
+        Pings(Vec<Ping>),
+    }
+    for result in [Aliased::try_schema(), Ping::try_schema(), Option::<Pong>::try_schema()] {
+        let error = result.unwrap_err().to_string();
+        assert!(error.contains("holds itself") && error.contains("#[avro(record)]"), "{error}");
+    }
+
+    type Items = Vec<Marked>;
+    #[derive(Avro, Debug, PartialEq)]
+    enum Marked {
+        #[avro(record)]
+        List(Items),
+    }
+    assert_eq!(round_trip(&Marked::List(vec![Marked::List(vec![])])), [0, 2, 0, 0, 0]);
 }
 
 #[test]
