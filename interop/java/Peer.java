@@ -35,10 +35,10 @@ final class Peer {
   private static final HexFormat HEX = HexFormat.of();
   private static final GenericData RAW = new GenericData();
   private static final GenericData LOGICAL = new GenericData();
+  // The "fast" reader, which is the default, fails on a union whose default is an empty array.
+  private static final GenericData RESOLVING = new GenericData().setFastReaderEnabled(false);
 
   static {
-    // The "fast" reader, which is the default, fails on a union whose default is an array.
-    RAW.setFastReaderEnabled(false);
     List.of(
             new Conversions.UUIDConversion(),
             new Conversions.DecimalConversion(),
@@ -89,7 +89,7 @@ final class Peer {
       case "recode" -> each(items, item -> encodeInBlocks(schema, decode(schema, item)));
       case "print_json" -> each(items, item -> printJson(schema, decode(schema, item)));
       case "parse_json" -> each(items, item -> encode(schema, parseJson(schema, item)));
-      case "print_logical" -> each(items, item -> printLogical(decode(LOGICAL, schema, schema, item)));
+      case "print_logical" -> each(items, item -> printLogical(schema, item));
       case "resolve" -> {
         Schema reader = parse(request.get("reader"));
         yield each(items, item -> resolve(schema, reader, item));
@@ -163,7 +163,8 @@ final class Peer {
     return new GenericDatumReader<>(schema, schema, RAW).read(null, decoder);
   }
 
-  private static String printLogical(Object value) {
+  private static String printLogical(Schema schema, String datum) throws IOException {
+    Object value = decode(LOGICAL, schema, schema, datum);
     if (value instanceof TimePeriod period) {
       // Its own text is not ISO 8601.
       String time = Duration.ofMillis(period.getMillis()).toString().substring(1);
@@ -175,7 +176,7 @@ final class Peer {
   private static String resolve(Schema writer, Schema reader, String datum) throws IOException {
     Object value;
     try {
-      value = decode(RAW, writer, reader, datum);
+      value = decode(RESOLVING, writer, reader, datum);
     } catch (AvroTypeException e) {
       return "refused: " + e.getMessage();
     }

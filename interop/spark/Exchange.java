@@ -10,6 +10,8 @@ import org.apache.spark.sql.SparkSession;
 
 /** Spark's half of the exchange. driver/src/spark.rs makes the same trades in Rust. */
 final class Exchange {
+  private static final List<String> CODECS =
+      List.of("uncompressed", "deflate", "snappy", "zstandard", "bzip2", "xz");
   private static final String TRADES =
       """
       SELECT
@@ -36,12 +38,19 @@ final class Exchange {
       Dataset<Row> trades = spark.sql(TRADES);
       check(spark.read().format("avro").load(folder.resolve("ours").toString()), trades);
 
-      trades.write().format("avro").save(folder.resolve("own-schema").toString());
+      for (int i = 0; i < CODECS.size(); i++) {
+        trades
+            .where("id % " + CODECS.size() + " = " + i)
+            .write()
+            .format("avro")
+            .mode("append")
+            .option("compression", CODECS.get(i))
+            .save(folder.resolve("own-schema").toString());
+      }
       trades
           .write()
           .format("avro")
           .option("avroSchema", Files.readString(folder.resolve("trade.avsc")))
-          .option("compression", "zstandard")
           .save(folder.resolve("given-schema").toString());
     }
   }

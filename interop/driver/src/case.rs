@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use avro_runtime::Schema;
 use avro_runtime::json::Style;
 use avro_runtime::value::{Random, Reader, Value};
+use fastrand::Rng;
 
 use crate::Result;
 
@@ -21,6 +22,22 @@ impl Case {
         let mut random = Random::new(&schema, seed)?;
         let values = (0..count).map(|_| Ok(random.value()?)).collect::<Result<_>>()?;
         Ok(Self { text, schema, values })
+    }
+
+    /// Turns some numbers into those that `Random` seldom or never makes.
+    pub(crate) fn with_extremes(mut self, seed: u64, non_finite: bool) -> Self {
+        let floats = [f32::from_bits(1), f32::MIN, f32::NAN, f32::INFINITY, f32::NEG_INFINITY];
+        let doubles = [f64::from_bits(1), f64::MIN, f64::NAN, f64::INFINITY, f64::NEG_INFINITY];
+        let (mut rng, reals) = (Rng::with_seed(seed), if non_finite { 5 } else { 2 });
+        let mut change = |part: &mut Value| match (part, rng.usize(..20)) {
+            (Value::Int(number), pick @ ..2) => *number = [i32::MIN, i32::MAX][pick],
+            (Value::Long(number), pick @ ..2) => *number = [i64::MIN, i64::MAX][pick],
+            (Value::Float(number), pick) if pick < reals => *number = floats[pick],
+            (Value::Double(number), pick) if pick < reals => *number = doubles[pick],
+            _ => {}
+        };
+        self.values.iter_mut().for_each(|value| visit(value, &mut change));
+        self
     }
 
     /// Runs `check`, and adds the schema to its error.
@@ -49,7 +66,7 @@ impl Case {
 
 /// Text that tells any two values apart, even 0.0 from -0.0, but for the order of a map's entries.
 pub(crate) fn comparable(mut value: Value, schema: &Schema) -> Result<String> {
-    visit(&mut value, &|part| {
+    visit(&mut value, &mut |part| {
         if let Value::Map(entries) = part {
             entries.sort_by(|a, b| a.0.cmp(&b.0));
         }
@@ -58,7 +75,7 @@ pub(crate) fn comparable(mut value: Value, schema: &Schema) -> Result<String> {
 }
 
 /// Calls `change` on `value` and on everything in it.
-pub(crate) fn visit(value: &mut Value, change: &impl Fn(&mut Value)) {
+pub(crate) fn visit(value: &mut Value, change: &mut impl FnMut(&mut Value)) {
     change(value);
     match value {
         Value::Array(items) => items.iter_mut().for_each(|item| visit(item, change)),

@@ -57,7 +57,7 @@ impl Evolver {
             Some("int" | "long") if self.rounds_to_float => &["long", "float", "double"],
             Some("int" | "long") => &["long", "double"],
             Some("float") => &["double"],
-            // Not the reverse: Java reads bytes that are not UTF-8 as U+FFFD, where we refuse.
+            // Not the reverse: Java lets bytes that are not UTF-8 into a string, where we refuse.
             Some("string") => &["bytes"],
             _ => &[],
         };
@@ -73,12 +73,13 @@ impl Evolver {
             }
         } else if let Json::Array(branches) = schema {
             // Java would move the values of a dropped branch into a logical type of another
-            // meaning, or into a record of another name.
+            // meaning, into a record of another name, or from bytes into a string.
             let is_safe = |branch: &Json| match branch.as_str() {
                 Some(name) => PRIMITIVES.contains(&name),
                 None => branch.get("logicalType").is_none() && branch["type"] != "record",
             };
-            if branches.iter().all(is_safe) {
+            let has = |name| branches.contains(&json!(name));
+            if branches.iter().all(is_safe) && !(has("bytes") && has("string")) {
                 self.shuffle_and_maybe_drop(branches);
             } else {
                 self.inventor.rng.shuffle(branches);

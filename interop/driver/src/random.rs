@@ -3,7 +3,7 @@
 use avro_runtime::file::{Codec, RawWriter, ValueReader, WriteOptions};
 use avro_runtime::json::Style;
 use avro_runtime::value::{Reader, Value};
-use avro_runtime::{ResolveOptions, Schema};
+use avro_runtime::{ErrorKind, ResolveOptions, Schema};
 
 use crate::Result;
 use crate::case::{Case, comparable, same, visit};
@@ -15,7 +15,8 @@ const DEPTH: u32 = 3;
 const VALUES: usize = 10;
 
 fn invent(seed: u64, dialect: Dialect) -> Result<Case> {
-    Case::new(Inventor::new(seed, dialect).any(DEPTH).to_string(), seed, VALUES)
+    let schema = Inventor::new(seed, dialect).any(DEPTH);
+    Ok(Case::new(schema.to_string(), seed, VALUES)?.with_extremes(seed, dialect.non_finite))
 }
 
 /// What a peer can decode and encode again unchanged.
@@ -27,10 +28,12 @@ fn binary_dialect(library: Library) -> Dialect {
     }
 }
 
-/// fastavro's JSON overflows the stack on a recursive schema, and loses its place at an empty record.
+/// fastavro's JSON overflows the stack on a recursive schema, loses its place at an empty record,
+/// and spells NaN and the infinities as bare words, which are not JSON.
 const FASTAVRO_JSON: Dialect = Dialect {
     recursion: false,
     empty_records: false,
+    non_finite: false,
     branches: Branches::UnlikeOrNamed,
     ..Dialect::ALL
 };
@@ -71,12 +74,12 @@ pub(crate) fn json_from_peer(peer: &mut Peer, seed: u64) -> Result<usize> {
     let mut case = invent(seed, dialect)?;
     if peer.library == Library::Java {
         // Its encoder drops the sign of a float's zero.
-        let unsign = |part: &mut Value| {
+        let mut unsign = |part: &mut Value| {
             if let Value::Float(zero @ 0.0) = part {
                 *zero = 0.0;
             }
         };
-        case.values.iter_mut().for_each(|value| visit(value, &unsign));
+        case.values.iter_mut().for_each(|value| visit(value, &mut unsign));
     }
     case.run(|case| {
         let texts = peer.print_json(&case.text, &case.datums()?)?;
@@ -86,7 +89,8 @@ pub(crate) fn json_from_peer(peer: &mut Peer, seed: u64) -> Result<usize> {
 
 pub(crate) fn json_to_peer(peer: &mut Peer, seed: u64) -> Result<usize> {
     let dialect = match peer.library {
-        Library::Java => Dialect::ALL,
+        // Its decoder refuses the strings that its encoder writes for NaN and the infinities.
+        Library::Java => Dialect { non_finite: false, ..Dialect::ALL },
         // What it reads from JSON does not say which branch it came from, and it fails on a map
         // with an empty key or with records in it.
         Library::Fastavro => Dialect { branches: Branches::Unlike, maps: false, ..FASTAVRO_JSON },
@@ -121,7 +125,7 @@ pub(crate) fn resolution(peer: &mut Peer, seed: u64) -> Result<usize> {
     // fastavro keeps a float in a double's precision, and returns a default as the JSON that it is.
     let mut evolver = Evolver { inventor, rounds_to_float: is_java, rich_defaults: is_java };
     let reader = evolver.reader_for(&writer)?.to_string();
-    Case::new(writer.to_string(), seed, VALUES)?.run(|case| {
+    Case::new(writer.to_string(), seed, VALUES)?.with_extremes(seed, true).run(|case| {
         resolve(peer, case, &reader).map_err(|error| format!("{error}\n  reader: {reader}").into())
     })
 }
@@ -139,7 +143,9 @@ fn resolve(peer: &mut Peer, case: &Case, reader_text: &str) -> Result<usize> {
                 let theirs = comparable(plain.decode(&theirs)?, &reader)?;
                 same(&[comparable(ours, &reader)?], &[theirs])?;
             }
-            (Err(_), Err(_)) => {}
+            (Err(why), Err(_)) => {
+                same(&[why.kind()], &[ErrorKind::Incompatible])?;
+            }
             (Ok(_), Err(why)) => return Err(format!("only the peer refuses: {why}").into()),
             (Err(why), Ok(_)) => return Err(format!("only we refuse: {why}").into()),
         }

@@ -1,5 +1,7 @@
 //! Random schemas.
 
+use std::f64::consts::LOG10_2;
+
 use fastrand::Rng;
 use serde_json::{Value as Json, json};
 
@@ -26,6 +28,8 @@ pub(crate) struct Dialect {
     pub(crate) empty_records: bool,
     pub(crate) references: bool,
     pub(crate) maps: bool,
+    /// Whether a value may be NaN or infinite.
+    pub(crate) non_finite: bool,
     pub(crate) branches: Branches,
 }
 
@@ -35,6 +39,7 @@ impl Dialect {
         empty_records: true,
         references: true,
         maps: true,
+        non_finite: true,
         branches: Branches::Any,
     };
 }
@@ -112,9 +117,10 @@ impl Inventor {
     }
 
     pub(crate) fn logical(&mut self) -> Json {
+        let size = self.rng.usize(1..=20);
         let (mut schema, logical) = match self.rng.u8(..8) {
             0 => (json!({"type": "bytes"}), "decimal"),
-            1 => (self.fixed(20), "decimal"),
+            1 => (self.fixed(size), "decimal"),
             2 => {
                 let (size, logical) = self.pick(&[(12, "duration"), (16, "uuid")]);
                 (self.fixed(size), logical)
@@ -126,7 +132,8 @@ impl Inventor {
         };
         schema["logicalType"] = json!(logical);
         if logical == "decimal" {
-            let precision = self.rng.u32(1..=47);
+            let most_digits = ((8 * size - 1) as f64 * LOG10_2) as u32;
+            let precision = self.rng.u32(1..=most_digits);
             schema["precision"] = json!(precision);
             schema["scale"] = json!(self.rng.u32(..=precision));
         }

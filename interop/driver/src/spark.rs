@@ -15,8 +15,10 @@ use crate::case::same;
 
 mod schemas {
     avro_runtime::generate!("schemas/trade.avdl");
+    avro_runtime::generate!("schemas/spark_trade.avdl");
 }
 use schemas::market::{Side, Trade, Venue};
+use schemas::spark;
 
 const TRADES: i64 = 60_000;
 
@@ -39,6 +41,24 @@ fn trade(id: i64) -> Result<Trade> {
     })
 }
 
+/// Spark has no enums, keeps a decimal in a fixed, and counts time in microseconds.
+fn as_spark_has_it(trade: Trade) -> spark::Trade {
+    spark::Trade {
+        id: trade.id,
+        note: trade.note,
+        side: if trade.side == Side::Buy { "BUY" } else { "SELL" }.to_owned(),
+        price: trade.price,
+        notional: trade.notional,
+        settles: trade.settles,
+        booked: TimestampMicros(trade.booked.0 * 1000),
+        executed: trade.executed,
+        wall_clock: trade.wall_clock,
+        fills: trade.fills,
+        fees: trade.fees,
+        venue: spark::Venue { code: trade.venue.code, tier: trade.venue.tier },
+    }
+}
+
 /// Writes the trades into `ours/`, a file for each codec, and their schema beside it.
 pub(crate) fn write(folder: &Path) -> Result {
     fs::create_dir_all(folder.join("ours"))?;
@@ -59,6 +79,11 @@ pub(crate) fn read(folder: &Path) -> Result {
     let mut trades = read_parts::<Trade>(&folder.join("given-schema"))?;
     trades.sort_by_key(|trade| trade.id);
     println!("Spark: we read {} trades written with our schema", same(&expected, &trades)?);
+
+    let expected: Vec<_> = expected.into_iter().map(as_spark_has_it).collect();
+    let mut trades = read_parts::<spark::Trade>(&folder.join("own-schema"))?;
+    trades.sort_by_key(|trade| trade.id);
+    println!("Spark: we read {} trades written with its own schema", same(&expected, &trades)?);
     Ok(())
 }
 
