@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from confluent_kafka import Consumer, Message, Producer
@@ -15,9 +16,7 @@ from confluent_kafka.schema_registry import Schema, SchemaRegistryClient
 from confluent_kafka.schema_registry.avro import AvroDeserializer, AvroSerializer
 from confluent_kafka.serialization import MessageField, SerializationContext
 
-from servers import CACHE
-
-PROGRAMS = CACHE / "target" / "debug"
+PROGRAMS = Path(os.environ["CARGO_TARGET_DIR"]) / "debug"
 WAIT_SECONDS = 90
 # Confluent's default first asks for the topic's associations, a route that Apicurio lacks.
 BY_TOPIC = {"subject.name.strategy.type": "TOPIC"}

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- `mvn package` fetches the broker and the registry into .cache/. Nothing is built. -->
+<!-- Lists the broker and the registry, which ../run fetches. Maven builds nothing. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>avroc</groupId>
@@ -19,42 +19,19 @@
       <artifactId>slf4j-simple</artifactId>
       <version>1.7.36</version>
     </dependency>
+    <dependency>
+      <groupId>io.apicurio</groupId>
+      <artifactId>apicurio-registry-app</artifactId>
+      <version>2.3.1.Final</version>
+      <classifier>all</classifier>
+      <type>tar.gz</type>
+      <!-- The archive has them. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
-
-  <build>
-    <directory>${project.basedir}/.cache/jvm</directory>
-    <plugins>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
-        <executions>
-          <execution>
-            <id>broker</id>
-            <phase>package</phase>
-            <goals><goal>copy-dependencies</goal></goals>
-            <configuration>
-              <outputDirectory>${project.build.directory}/broker</outputDirectory>
-            </configuration>
-          </execution>
-          <execution>
-            <id>registry</id>
-            <phase>package</phase>
-            <goals><goal>unpack</goal></goals>
-            <configuration>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>io.apicurio</groupId>
-                  <artifactId>apicurio-registry-app</artifactId>
-                  <version>2.3.1.Final</version>
-                  <classifier>all</classifier>
-                  <type>tar.gz</type>
-                </artifactItem>
-              </artifactItems>
-              <outputDirectory>${project.build.directory}/registry</outputDirectory>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -1,6 +1,7 @@
 """Starts and stops the broker and the registries, on loopback."""
 
 import json
+import shutil
 import socket
 import subprocess
 import threading
@@ -13,7 +14,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
 
-CACHE = Path(__file__).parent / ".cache"
+JARS = Path(__file__).parents[1] / ".cache" / "kafka" / "jars"
 HOST = "127.0.0.1"
 JAVA = ["java", "-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 START_SECONDS = 300
@@ -68,7 +69,7 @@ def broker(folder: Path) -> Iterator[str]:
     }
     config = folder / "server.properties"
     config.write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
-    java = [*JAVA, "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-cp", f"{CACHE}/jvm/broker/*"]
+    java = [*JAVA, "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-cp", f"{JARS}/*"]
     storage = ["kafka.tools.StorageTool", "format", "-t", "avrocInteropClusterIdA", "-c"]
     subprocess.run([*java, *storage, str(config)], check=True, cwd=folder)
     with serving([*java, "kafka.Kafka", str(config)], port, folder / "broker.log"):
@@ -79,7 +80,9 @@ def broker(folder: Path) -> Iterator[str]:
 def apicurio(folder: Path) -> Iterator[str]:
     """Apicurio Registry, in memory. Gives the URL of its Confluent-compatible API."""
     [port] = free_ports(1)
-    [jar] = (CACHE / "jvm" / "registry").glob("*-runner.jar")
+    [archive] = JARS.glob("apicurio-*.tar.gz")
+    shutil.unpack_archive(archive, folder, filter="data")
+    [jar] = folder.glob("*-runner.jar")
     listener = [f"-Dquarkus.http.host={HOST}", f"-Dquarkus.http.port={port}"]
     with serving([*JAVA, *listener, "-jar", str(jar)], port, folder / "registry.log"):
         yield f"http://{HOST}:{port}/apis/ccompat/v6"
