@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use avro_idl::ir::Named;
 use avro_idl::resolve::Report;
 use avro_idl::{Compilation, Compiler};
 use proc_macro2::TokenStream;
@@ -10,6 +11,9 @@ use crate::emit::tree::Tree;
 use crate::model::Model;
 use crate::options::Options;
 use crate::{Config, Error, Result};
+
+/// Modules are walked by recursion, here and in rustc.
+const MAX_MODULE_DEPTH: usize = 128;
 
 /// Generated code, and what was noticed on the way.
 #[derive(Clone, Debug)]
@@ -51,6 +55,7 @@ impl Config {
 
     fn draft(&self, schemas: &Compilation) -> Result<Draft> {
         let options = Options::new(self)?;
+        check_namespaces(schemas)?;
         let mut warnings: Vec<_> = schemas.warnings().iter().map(ToString::to_string).collect();
         let (mut files, mut breaks) = (schemas.files().to_vec(), Vec::new());
         for (dir, mode) in &self.released {
@@ -68,6 +73,16 @@ impl Config {
         warnings.extend(options.unmatched());
         Ok(Draft { tree, warnings, files })
     }
+}
+
+fn check_namespaces(schemas: &Compilation) -> Result {
+    let table = schemas.table();
+    let is_deep = |named: &&Named| named.name.namespace().split('.').count() > MAX_MODULE_DEPTH;
+    let Some(named) = table.named.iter().find(is_deep) else { return Ok(()) };
+    let place = table.location(named.span).map(|at| format!(" at {at}")).unwrap_or_default();
+    Err(Error::new(format!(
+        "the namespace of the type{place} has more than {MAX_MODULE_DEPTH} parts, and each would be a module"
+    )))
 }
 
 /// What `generate!` expands to, and the files that were read. A macro can't show warnings.

@@ -118,6 +118,18 @@ fn a_bad_option_is_named() {
 }
 
 #[test]
+fn a_namespace_may_have_128_parts_and_no_more() {
+    let schema = |parts| format!("record {}R {{}}", "a.".repeat(parts));
+    let dir = folder(&[("schemas/a.avdl", &schema(128))]);
+    assert!(Config::new().generate([dir.path()]).unwrap().code.contains("pub struct R {}"));
+    for parts in [129, 100_000] {
+        let dir = folder(&[("schemas/a.avdl", &schema(parts))]);
+        let printed = failure(&Config::new(), dir.path());
+        assert!(printed.contains("at schemas/a.avdl:1:8 has more than 128 parts"), "{printed}");
+    }
+}
+
+#[test]
 fn lenient_makes_a_warning_of_an_odd_name() {
     let schema = r#"{"type": "record", "name": "A", "fields": [{"name": "a-b", "type": "int"}]}"#;
     let dir = folder(&[("schemas/a.avsc", schema)]);

@@ -27,8 +27,4 @@ struct OneWay {
     a: std::collections::HashSet<f32>,
 }
 
-#[derive(Avro)]
-#[avro(transparent)]
-struct Nest(Vec<Nest>);
-
 fn main() {}
