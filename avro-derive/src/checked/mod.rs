@@ -209,29 +209,14 @@ impl Checked<'_> {
                 (self.table[id].name.full(), json_literal(&self.table.definition_json(id)));
             quote!(describer.declared::<Self>(#name, #json, |_| {}))
         };
-        let definitions = self.reached(ty).into_iter().map(define);
+        let is_other = |id: &NamedId| !matches!(ty.kind, Kind::Named(own) if own == *id);
+        let definitions = self.table.reachable(ty).into_iter().filter(is_other).map(define);
         let description = match ty.kind {
             Kind::Named(id) => define(id),
             _ => unnamed_description(self.table, ty),
         };
         let describe: TokenStream = quote!(#(#definitions;)* #description);
         Marker { describe, ..Marker::declared(self.table, ty, &self.digests, &self.item.name()) }
-    }
-
-    /// The named types that `ty` reaches, but for itself.
-    fn reached(&self, ty: &Type) -> Vec<NamedId> {
-        let (mut seen, mut pending) = (vec![false; self.table.named.len()], vec![ty]);
-        while let Some(ty) = pending.pop() {
-            ty.references(&mut |id| {
-                if !std::mem::replace(&mut seen[id.0], true) {
-                    pending.extend(self.table[id].fields().iter().map(|field| &field.ty));
-                }
-            });
-        }
-        self.table
-            .ids()
-            .filter(|&id| seen[id.0] && !matches!(ty.kind, Kind::Named(own) if own == id))
-            .collect()
     }
 }
 

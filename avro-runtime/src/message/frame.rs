@@ -6,8 +6,7 @@ use std::fmt;
 use avro_idl::ir::Kind;
 use uuid::Uuid;
 
-use crate::datum::Input;
-use crate::{Decode, Encode, Error, ErrorKind, Limits, Result, Schema};
+use crate::{Decode, Encode, Error, ErrorKind, Result, Schema};
 
 /// The name of the Kafka header that may hold the [`SchemaId`] of a record's key.
 pub const KEY_SCHEMA_ID: &str = "__key_schema_id";
@@ -154,18 +153,6 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn body(&self) -> &'a [u8] {
         self.body
-    }
-
-    /// For messages that lie end to end: ends the body after its first datum of `writer`, and
-    /// returns what follows too. A body that is raw or damaged stays whole.
-    #[doc(hidden)]
-    pub fn split_rest(self, writer: &Schema, limits: &Limits) -> (Self, &'a [u8]) {
-        let after = Input::Slice(self.body).decode("", limits, false, |input| {
-            input.skip(writer.table(), writer.root()).map(|()| input.rest())
-        });
-        // Whoever decodes the body finds any fault again, and words it better.
-        let rest = after.ok().filter(|_| !self.id.is_raw(writer)).unwrap_or_default();
-        (Self { body: &self.body[..self.body.len() - rest.len()], ..self }, rest)
     }
 
     /// The body as an ordinary datum of `writer`, the schema of its id. The two differ only for a

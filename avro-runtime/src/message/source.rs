@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use avro_idl::resolve::plan::{Plan, Step};
-
 use super::SchemaId;
+use crate::file::same_data;
 use crate::{Error, ErrorKind, Result, Schema};
 
 /// Gives the schema that a message refers to: a [`SchemaStore`], a registry, or your own.
@@ -63,7 +62,7 @@ impl SchemaStore {
     pub fn insert(&mut self, id: SchemaId, schema: &Schema) -> Result<()> {
         match self.schemas.entry(id) {
             Entry::Vacant(entry) => drop(entry.insert(schema.clone())),
-            Entry::Occupied(entry) if encode_alike(entry.get(), schema) => {}
+            Entry::Occupied(entry) if same_data::check(entry.get(), schema).is_ok() => {}
             Entry::Occupied(_) => {
                 let why = format!(
                     "the store has {id} already, for a schema with other types or logical types"
@@ -79,10 +78,4 @@ impl SchemaSource for SchemaStore {
     fn schema(&self, id: SchemaId) -> Result<Option<Schema>> {
         Ok(self.schemas.get(&id).cloned())
     }
-}
-
-/// Whether a datum of one schema is the same value in the other.
-pub(super) fn encode_alike(one: &Schema, other: &Schema) -> bool {
-    one.fingerprint() == other.fingerprint()
-        && Plan::new(one, other, false).is_ok_and(|plan| matches!(plan.root, Step::Same))
 }

@@ -135,21 +135,6 @@ fn other_bytes_keep_their_length() {
 }
 
 #[test]
-fn messages_that_lie_end_to_end_are_told_apart_by_their_schema() {
-    let cases: [(_, &[u8], usize); 4] = [
-        (String::schema(), b"\x02a\x02b", 2),
-        (<()>::schema(), b"\x02a", 0),
-        (<[u8]>::schema(), b"\x02a\x02b", 4),
-        (String::schema(), b"\x08a", 2),
-    ];
-    for (writer, body, len) in cases {
-        let framed = message(1, body);
-        let (first, rest) = Frame::split(&framed).unwrap().split_rest(writer, &Limits::DEFAULT);
-        assert_eq!((first.body(), rest), body.split_at(len));
-    }
-}
-
-#[test]
 fn limits_hold_both_ways_and_a_failure_leaves_the_buffer_as_it_was() {
     let mut limits = Limits::default();
     limits.nesting = 1;
@@ -177,5 +162,6 @@ fn a_store_refuses_a_second_meaning_for_an_id() {
     let id = store.add(&decimal(2, "first")).unwrap();
     assert_eq!(store.add(&decimal(2, "second")).unwrap(), id);
     assert_error(store.add(&decimal(3, "first")), ErrorKind::Schema, "logical types");
+    assert_error(store.add(<[u8]>::schema()), ErrorKind::Schema, "logical types");
     assert_error(store.insert(id, String::schema()), ErrorKind::Schema, "already");
 }
