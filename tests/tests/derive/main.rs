@@ -34,6 +34,8 @@ fn round_trip<T: Encode + DecodeOwned + PartialEq + Debug>(value: &T) -> Vec<u8>
     bytes
 }
 
+// The expected output has rustc's own words too, which change with its version.
+#[rustversion::attr(not(stable(1.95)), ignore = "the expected output is that of Rust 1.95")]
 #[test]
 fn every_misuse_gets_one_message() {
     // The cases are built as a crate of their own, and a schema's path is relative to its crate.

@@ -1,0 +1,7 @@
+use avro_runtime::Avro;
+
+#[derive(Avro)]
+#[avro(transparent)]
+struct Nest(Vec<Nest>);
+
+fn main() {}
