@@ -27,9 +27,9 @@ pub struct Generated {
     pub files: Vec<PathBuf>,
 }
 
-/// A [`Generated`] whose code is not yet text.
-struct Draft {
-    tree: Tree,
+/// A [`Generated`] with any form of code.
+struct Draft<T> {
+    code: T,
     warnings: Vec<String>,
     files: Vec<PathBuf>,
 }
@@ -43,9 +43,9 @@ impl Config {
     /// As [`generate`](Self::generate), for schemas that `avroc` has compiled already.
     #[doc(hidden)]
     pub fn generate_from(&self, schemas: &Compilation) -> Result<Generated> {
-        let Draft { tree, warnings, files } = self.draft(schemas)?;
+        let Draft { code, warnings, files } = self.draft(schemas, |tree| tree.to_text())?;
         let invalid = |why| Error::new(format!("the options make the code invalid: {why}"));
-        Ok(Generated { code: tree.into_text().map_err(invalid)?, warnings, files })
+        Ok(Generated { code: code.map_err(invalid)?, warnings, files })
     }
 
     fn compiler(&self) -> Compiler {
@@ -53,7 +53,7 @@ impl Config {
         self.import_dirs.iter().fold(compiler, Compiler::import_dir)
     }
 
-    fn draft(&self, schemas: &Compilation) -> Result<Draft> {
+    fn draft<T>(&self, schemas: &Compilation, emit: fn(&Tree<'_>) -> T) -> Result<Draft<T>> {
         let options = Options::new(self)?;
         check_namespaces(schemas)?;
         let mut warnings: Vec<_> = schemas.warnings().iter().map(ToString::to_string).collect();
@@ -69,9 +69,9 @@ impl Config {
         if !breaks.is_empty() {
             return Err(Error::new(breaks.join("\n\n")));
         }
-        let tree = Tree::new(&Model::new(schemas, &options), &options);
+        let code = emit(&Tree::new(&Model::new(schemas, &options), &options));
         warnings.extend(options.unmatched());
-        Ok(Draft { tree, warnings, files })
+        Ok(Draft { code, warnings, files })
     }
 }
 
@@ -87,6 +87,7 @@ fn check_namespaces(schemas: &Compilation) -> Result {
 
 /// What `generate!` expands to, and the files that were read. A macro can't show warnings.
 pub fn expand(config: &Config, paths: &[PathBuf]) -> Result<(TokenStream, Vec<PathBuf>)> {
-    let Draft { tree, files, .. } = config.draft(&config.compiler().compile(paths)?)?;
-    Ok((tree.into_tokens(), files))
+    let schemas = config.compiler().compile(paths)?;
+    let Draft { code, files, .. } = config.draft(&schemas, |tree| tree.to_tokens())?;
+    Ok((code, files))
 }

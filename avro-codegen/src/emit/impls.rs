@@ -2,7 +2,7 @@
 
 use avro_idl::ir::Kind;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, format_ident, quote};
 use syn::{Generics, parse_quote};
 
 use super::Emitter;
@@ -23,20 +23,31 @@ impl Emitter<'_> {
         let codec =
             Codec { ident: name, generics, marker: Some(quote!(#owned)), shape, decode_bounds };
         let codec = codec.emit();
-        quote!(#avro #marker #codec)
+        let fields = self.field_constants();
+        quote!(#fields #avro #marker #codec)
+    }
+
+    /// Each field's name and marker are said once, for all of a record's functions.
+    fn field_constants(self) -> TokenStream {
+        let Body::Record(fields) = &self.item.body else { return TokenStream::new() };
+        let constants = fields.iter().enumerate().map(|(index, field)| {
+            let (constant, marker) = (constant(index, field), self.marker(&field.ty));
+            let name = &field.avro.name;
+            quote!(const #constant: _avro::Field<#marker> = _avro::Field::new(#name);)
+        });
+        constants.collect()
     }
 
     fn shape(self) -> Shape {
         match &self.item.body {
             Body::Record(fields) => {
-                let slot = |field: &Field<'_>| Slot {
-                    name: field.avro.name.clone(),
+                let slot = |(index, field): (usize, &Field<'_>)| Slot {
+                    field: constant(index, field),
                     member: ident(&field.name).into(),
-                    marker: self.marker(&field.ty),
                     with: None,
                 };
                 let is_empty = self.model.table.is_empty(&self.item.avro);
-                let slots = fields.iter().map(slot).collect();
+                let slots = fields.iter().enumerate().map(slot).collect();
                 Shape::Record(Record { slots, skipped: Vec::new(), is_empty: quote!(#is_empty) })
             }
             Body::Enum(variants) => Shape::Enum(variants.iter().map(|name| ident(name)).collect()),
@@ -80,7 +91,10 @@ impl Emitter<'_> {
             Kind::Named(id) => {
                 let (name, json) =
                     (table[id].name.full(), json_literal(&table.definition_json(id)));
-                quote!(describer.declared::<Self>(#name, #json, |describer| { #uses }))
+                quote! {
+                    let json = #json;
+                    describer.declared::<Self>(#name, json, |describer| { #uses })
+                }
             }
             _ => {
                 let description = unnamed_description(table, avro);
@@ -89,5 +103,14 @@ impl Emitter<'_> {
         };
         marker.describe = quote!(#lenient #describe);
         marker
+    }
+}
+
+/// Outside ASCII, two names could have one upper case, or one that rustc finds confusable.
+fn constant(index: usize, field: &Field<'_>) -> TokenStream {
+    if field.name.is_ascii() {
+        ident(&field.name.to_ascii_uppercase()).into_token_stream()
+    } else {
+        format_ident!("_FIELD_{index}").into_token_stream()
     }
 }

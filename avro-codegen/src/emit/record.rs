@@ -19,9 +19,9 @@ pub struct Record {
 
 /// One field of the schema, and where its value is kept.
 pub struct Slot {
-    pub name: String,
+    /// An expression of the runtime's type `Field`, which has the name and the marker.
+    pub field: TokenStream,
     pub member: Member,
-    pub marker: TokenStream,
     /// A module whose `to_avro` and `from_avro` convert the value.
     pub with: Option<Path>,
 }
@@ -61,12 +61,12 @@ impl Record {
     pub(super) fn encode(&self, place: Places<'_>) -> TokenStream {
         let enter = self.enter();
         let fields = self.slots.iter().enumerate().map(|(index, slot)| {
-            let (Slot { name, marker, .. }, place) = (slot, place(index, &slot.member));
+            let (field, place) = (&slot.field, place(index, &slot.member));
             match &slot.with {
-                None => quote!(out.field::<#marker, _>(#name, &#place)?;),
+                None => quote!(out.field(#field, &#place)?;),
                 Some(with) => {
                     let value = quote_spanned!(with.span()=> #with::to_avro);
-                    quote!(out.converted_field::<#marker, _>(#name, #value(&#place))?;)
+                    quote!(out.converted_field(#field, #value(&#place))?;)
                 }
             }
         });
@@ -129,58 +129,59 @@ impl Record {
 
 /// Runs a plan's steps: one of `fields` for each.
 fn run_steps(fields: impl ExactSizeIterator<Item = TokenStream>) -> TokenStream {
-    let field = select(&quote!(step.target), fields);
+    let field = select(&quote!(field), fields);
     quote! {
         let mut steps = route.steps(input)?;
-        while let _avro::Some(step) = steps.next(input)? {
+        while let _avro::Some(field) = steps.next(input)? {
             #field
         }
     }
 }
 
 impl Slot {
+    pub fn new(name: &str, marker: &TokenStream, member: Member, with: Option<Path>) -> Self {
+        Self { field: quote!(_avro::Field::<#marker>::new(#name)), member, with }
+    }
+
     fn read(&self) -> TokenStream {
-        let Self { name, marker, .. } = self;
-        self.converted(quote!(input.field::<#marker, _>(#name)?))
-    }
-
-    fn resolve(&self) -> TokenStream {
-        let Self { name, marker, .. } = self;
-        self.converted(quote!(steps.read::<#marker, _>(#name, step, input)?))
-    }
-
-    fn fill(&self, slot: &Index) -> TokenStream {
-        let Self { name, marker, .. } = self;
-        match self.with.as_ref().map(|_| self.resolve()) {
-            Some(value) => quote!(slots.#slot = _avro::Some(#value)),
-            None => quote!(steps.fill::<#marker, _>(#name, step, &mut slots.#slot, input)?),
-        }
+        let field = &self.field;
+        let value = quote!(input.field(#field)?);
+        self.converted(&value).unwrap_or(value)
     }
 
     fn read_into(&self, place: &TokenStream) -> TokenStream {
-        let Self { name, marker, .. } = self;
+        let field = &self.field;
         match self.with.as_ref().map(|_| self.read()) {
             Some(value) => quote!(#place = #value),
-            None => quote!(input.field_into::<#marker, _>(#name, &mut #place)?),
+            None => quote!(input.field_into(#field, &mut #place)?),
+        }
+    }
+
+    fn fill(&self, slot: &Index) -> TokenStream {
+        let field = &self.field;
+        match self.resolved_and_converted() {
+            Some(value) => quote!(slots.#slot = _avro::Some(#value)),
+            None => quote!(steps.fill(#field, &mut slots.#slot, input)?),
         }
     }
 
     fn resolve_into(&self, place: &TokenStream) -> TokenStream {
-        let Self { name, marker, .. } = self;
-        match self.with.as_ref().map(|_| self.resolve()) {
+        let field = &self.field;
+        match self.resolved_and_converted() {
             Some(value) => quote!(#place = #value),
-            None => quote!(steps.read_into::<#marker, _>(#name, step, &mut #place, input)?),
+            None => quote!(steps.read_into(#field, &mut #place, input)?),
         }
     }
 
-    fn converted(&self, value: TokenStream) -> TokenStream {
-        let name = &self.name;
-        match &self.with {
-            Some(with) => {
-                let convert = quote_spanned!(with.span()=> #with::from_avro);
-                quote!(input.position().converted(#name, #convert(#value))?)
-            }
-            None => value,
-        }
+    fn resolved_and_converted(&self) -> Option<TokenStream> {
+        let field = self.with.as_ref().map(|_| &self.field)?;
+        self.converted(&quote!(steps.read(#field, input)?))
+    }
+
+    /// `value` after the user's conversion, if the field has one.
+    fn converted(&self, value: &TokenStream) -> Option<TokenStream> {
+        let (field, with) = (&self.field, self.with.as_ref()?);
+        let convert = quote_spanned!(with.span()=> #with::from_avro);
+        Some(quote!(input.position().converted(#field, #convert(#value))?))
     }
 }

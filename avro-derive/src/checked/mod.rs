@@ -95,12 +95,13 @@ impl Checked<'_> {
         let slots = record.fields().iter().zip(pairs).filter_map(|(avro, position)| {
             let field = kept[position?];
             let what = format!("`{}.{}`", record.name.simple(), avro.name);
-            Some(Slot {
-                name: avro.name.clone(),
-                member: field.member.clone(),
-                marker: self.require(&field.wire_type(), &avro.ty, &what),
-                with: field.attributes.with.clone(),
-            })
+            let marker = self.require(&field.wire_type(), &avro.ty, &what);
+            Some(Slot::new(
+                &avro.name,
+                &marker,
+                field.member.clone(),
+                field.attributes.with.clone(),
+            ))
         });
         Record {
             slots: slots.collect(),

@@ -133,11 +133,8 @@ impl Own<'_> {
     ) -> (Record, TokenStream) {
         let whole =
             attributes.default.as_ref().filter(|_| matches!(self.item.data, Data::Struct(_)));
-        let slots = fields.kept().zip(types).map(|(field, ty)| Slot {
-            name: field.name.clone(),
-            member: field.member.clone(),
-            marker: ty.marker.clone(),
-            with: field.attributes.with.clone(),
+        let slots = fields.kept().zip(types).map(|(field, ty)| {
+            Slot::new(&field.name, &ty.marker, field.member.clone(), field.attributes.with.clone())
         });
         let markers = types.iter().map(|ty| &ty.marker);
         let is_empty = quote!(true #(&& <#markers as _avro::Marker>::EMPTY)*);

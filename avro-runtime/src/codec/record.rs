@@ -1,6 +1,7 @@
 //! What the code of a record calls for each of its fields.
 
 use std::fmt::Display;
+use std::marker::PhantomData;
 use std::{mem, slice};
 
 use avro_idl::resolve::plan::{Action, FieldStep, RecordPlan, Step};
@@ -9,45 +10,62 @@ use super::{DecodeAs, EncodeAs, Marker, Plain, Planned, Route};
 use crate::error::Result;
 use crate::wire::{Decoder, Encoder, Position};
 
+/// A field of the Avro type `M`.
+pub struct Field<M> {
+    name: &'static str,
+    marker: PhantomData<M>,
+}
+
+impl<M> Field<M> {
+    #[inline(always)]
+    pub const fn new(name: &'static str) -> Self {
+        Self { name, marker: PhantomData }
+    }
+}
+
 impl<'v> Encoder<'v, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn field<M: Marker, T: EncodeAs<M>>(&mut self, name: &str, value: &'v T) -> Result<()> {
-        self.write(value).map_err(|error| error.in_field(name))
+    pub fn field<M: Marker, T: EncodeAs<M>>(
+        &mut self,
+        field: Field<M>,
+        value: &'v T,
+    ) -> Result<()> {
+        self.write(value).map_err(|error| error.in_field(field.name))
     }
 
     /// Writes a field whose value was converted for the occasion.
     #[inline]
     pub fn converted_field<M: Marker, T: EncodeAs<M>>(
         &mut self,
-        name: &str,
+        field: Field<M>,
         value: Result<T, impl Display>,
     ) -> Result<()> {
-        let value = value.map_err(|why| Self::invalid(why).in_field(name))?;
-        self.temporary(|out| out.field(name, &value))
+        let value = value.map_err(|why| Self::invalid(why).in_field(field.name))?;
+        self.temporary(|out| out.field(field, &value))
     }
 }
 
 impl Position {
     /// The value of the field that starts here, after the user's conversion.
     #[inline]
-    pub fn converted<T>(self, name: &str, value: Result<T, impl Display>) -> Result<T> {
-        value.map_err(|why| self.invalid(why).in_field(name))
+    pub fn converted<M, T>(self, field: Field<M>, value: Result<T, impl Display>) -> Result<T> {
+        value.map_err(|why| self.invalid(why).in_field(field.name))
     }
 }
 
 impl<'de> Decoder<'de, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn field<M: Marker, T: DecodeAs<'de, M>>(&mut self, name: &str) -> Result<T> {
-        Plain::START.read(self).map_err(|error| error.in_field(name))
+    pub fn field<M: Marker, T: DecodeAs<'de, M>>(&mut self, field: Field<M>) -> Result<T> {
+        Plain::START.read(self).map_err(|error| error.in_field(field.name))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn field_into<M: Marker, T: DecodeAs<'de, M>>(
         &mut self,
-        name: &str,
+        field: Field<M>,
         value: &mut T,
     ) -> Result<()> {
-        Plain::START.read_into(value, self).map_err(|error| error.in_field(name))
+        Plain::START.read_into(value, self).map_err(|error| error.in_field(field.name))
     }
 }
 
@@ -55,6 +73,8 @@ impl<'de> Decoder<'de, '_> {
 pub struct Steps<'p> {
     route: &'p Planned<'p>,
     record: &'p RecordPlan,
+    /// What [`Self::next`] has stopped at.
+    step: &'p FieldStep,
     steps: slice::Iter<'p, FieldStep>,
 }
 
@@ -67,14 +87,19 @@ impl<'p> Steps<'p> {
     ) -> Result<Self> {
         let writer = &route.plan.writer.table()[record.writer];
         input.enter_record(writer.is_empty, writer.fields().len())?;
-        Ok(Self { route, record, steps: record.fields.iter() })
+        const NONE: &FieldStep =
+            &FieldStep { target: FieldStep::NO_TARGET, action: Action::Default };
+        Ok(Self { route, record, step: NONE, steps: record.fields.iter() })
     }
 
-    /// Skips the writer's fields that the reader lacks, up to the step for one of its own.
+    /// Skips the writer's fields that the reader lacks, up to one of its own, and says which.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next(&mut self, input: &mut Decoder<'_, '_>) -> Result<Option<&'p FieldStep>> {
+    pub fn next(&mut self, input: &mut Decoder<'_, '_>) -> Result<Option<usize>> {
         for step in &mut self.steps {
-            let Action::Skip { name, ty } = &step.action else { return Ok(Some(step)) };
+            let Action::Skip { name, ty } = &step.action else {
+                self.step = step;
+                return Ok(Some(step.target));
+            };
             let table = self.route.plan.writer.table();
             input.skip(table, ty).map_err(|error| error.in_field(name))?;
         }
@@ -88,43 +113,42 @@ impl<'p> Steps<'p> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn fill<'de, M: Marker, T: DecodeAs<'de, M>>(
         &self,
-        name: &str,
-        step: &'p FieldStep,
+        field: Field<M>,
         slot: &mut Option<T>,
         input: &mut Decoder<'de, '_>,
     ) -> Result<()> {
+        let step = self.step;
         match step.action {
             Action::Read(Step::Same) => Plain::START.read(input).map(|value| put(slot, value)),
             _ => input.apart(|input| fill_otherwise(self.route, self.record, step, slot, input)),
         }
-        .map_err(|error| error.in_field(name))
+        .map_err(|error| error.in_field(field.name))
     }
 
     /// Reads a field that is converted afterwards.
     #[inline]
     pub fn read<'de, M: Marker, T: DecodeAs<'de, M>>(
         &self,
-        name: &str,
-        step: &'p FieldStep,
+        field: Field<M>,
         input: &mut Decoder<'de, '_>,
     ) -> Result<T> {
         let mut slot = None;
-        self.fill(name, step, &mut slot, input).map(|()| filled(slot))
+        self.fill(field, &mut slot, input).map(|()| filled(slot))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_into<'de, M: Marker, T: DecodeAs<'de, M>>(
         &self,
-        name: &str,
-        step: &'p FieldStep,
+        field: Field<M>,
         value: &mut T,
         input: &mut Decoder<'de, '_>,
     ) -> Result<()> {
+        let step = self.step;
         match step.action {
             Action::Read(Step::Same) => Plain::START.read_into(value, input),
             _ => input.apart(|input| read_otherwise(self.route, self.record, step, value, input)),
         }
-        .map_err(|error| error.in_field(name))
+        .map_err(|error| error.in_field(field.name))
     }
 }
 
