@@ -10,6 +10,7 @@ use proc_macro2::TokenStream;
 use crate::emit::tree::Tree;
 use crate::model::Model;
 use crate::options::Options;
+use crate::text::text;
 use crate::{Config, Error, Result};
 
 /// Modules are walked by recursion, here and in rustc.
@@ -43,9 +44,8 @@ impl Config {
     /// As [`generate`](Self::generate), for schemas that `avroc` has compiled already.
     #[doc(hidden)]
     pub fn generate_from(&self, schemas: &Compilation) -> Result<Generated> {
-        let Draft { code, warnings, files } = self.draft(schemas, |tree| tree.to_text())?;
-        let invalid = |why| Error::new(format!("the options make the code invalid: {why}"));
-        Ok(Generated { code: code.map_err(invalid)?, warnings, files })
+        let Draft { code, warnings, files } = self.draft(schemas, text)?;
+        Ok(Generated { code, warnings, files })
     }
 
     fn compiler(&self) -> Compiler {
@@ -53,7 +53,11 @@ impl Config {
         self.import_dirs.iter().fold(compiler, Compiler::import_dir)
     }
 
-    fn draft<T>(&self, schemas: &Compilation, emit: fn(&Tree<'_>) -> T) -> Result<Draft<T>> {
+    fn draft<T>(
+        &self,
+        schemas: &Compilation,
+        emit: fn(&Compilation, &Options<'_>) -> Result<T>,
+    ) -> Result<Draft<T>> {
         let options = Options::new(self)?;
         check_namespaces(schemas)?;
         let mut warnings: Vec<_> = schemas.warnings().iter().map(ToString::to_string).collect();
@@ -69,7 +73,7 @@ impl Config {
         if !breaks.is_empty() {
             return Err(Error::new(breaks.join("\n\n")));
         }
-        let code = emit(&Tree::new(&Model::new(schemas, &options), &options));
+        let code = emit(schemas, &options)?;
         warnings.extend(options.unmatched());
         Ok(Draft { code, warnings, files })
     }
@@ -88,6 +92,8 @@ fn check_namespaces(schemas: &Compilation) -> Result {
 /// What `generate!` expands to, and the files that were read. A macro can't show warnings.
 pub fn expand(config: &Config, paths: &[PathBuf]) -> Result<(TokenStream, Vec<PathBuf>)> {
     let schemas = config.compiler().compile(paths)?;
-    let Draft { code, files, .. } = config.draft(&schemas, |tree| tree.to_tokens())?;
+    let Draft { code, files, .. } = config.draft(&schemas, |schemas, options| {
+        Ok(Tree::new(&Model::new(schemas, options), options).to_tokens())
+    })?;
     Ok((code, files))
 }

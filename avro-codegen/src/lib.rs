@@ -38,6 +38,7 @@ mod model;
 // From those to tokens.
 #[allow(missing_docs)]
 mod emit;
+mod text;
 
 pub use avro_idl::Limits;
 pub use avro_idl::resolve::Mode;

@@ -89,6 +89,15 @@ impl<'c> Options<'c> {
         Some(quote!(#rust #(::#modules)* #(::#ty)*))
     }
 
+    /// The patterns that have applied to something.
+    pub(crate) fn into_matched(self) -> BTreeSet<String> {
+        self.matched.into_inner()
+    }
+
+    pub(crate) fn add_matched(&self, patterns: BTreeSet<String>) {
+        self.matched.borrow_mut().extend(patterns);
+    }
+
     /// A warning for each pattern that has applied to nothing, which is most likely misspelt.
     pub(crate) fn unmatched(&self) -> Vec<String> {
         let Self { derives, type_attributes, field_attributes, extern_paths, config, .. } = self;

@@ -93,7 +93,8 @@ impl Emitter<'_> {
                     (table[id].name.full(), json_literal(&table.definition_json(id)));
                 quote! {
                     let json = #json;
-                    describer.declared::<Self>(#name, json, |describer| { #uses })
+                    let uses = |describer: &mut _avro::Describer| { #uses };
+                    describer.declared::<Self>(#name, json, uses)
                 }
             }
             _ => {

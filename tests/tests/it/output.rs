@@ -76,3 +76,20 @@ fn no_character_in_the_code_changes_how_it_is_shown() {
     assert_eq!(code.find(is_hidden), None);
     assert!(code.contains("/// Ends */ and starts /* a comment.\n"));
 }
+
+#[test]
+fn types_enough_for_several_threads_come_in_order_and_with_their_options() {
+    let names: Vec<_> = (100..170).map(|number| format!("R{number}")).collect();
+    let idl: String = names.iter().map(|name| format!("record {name} {{ int x; }}")).collect();
+    let schemas = Compiler::new().compile_text("schema.avdl", &idl).unwrap();
+    let mut config = Config::new();
+    for path in ["R100", "R169", "R170"] {
+        config.type_attribute(path, "#[must_use]");
+    }
+    let generated = config.generate_from(&schemas).unwrap();
+
+    let structs = generated.code.lines().filter_map(|line| line.strip_prefix("pub struct "));
+    assert_eq!(structs.map(|rest| &rest[..4]).collect::<Vec<_>>(), names);
+    assert_eq!(generated.code.matches("#[must_use]").count(), 2);
+    assert_eq!(generated.warnings, ["warning: the option for `R170` applies to no type or field"]);
+}
