@@ -43,6 +43,7 @@ impl Emitter<'_> {
             Body::Record(fields) => {
                 let slot = |(index, field): (usize, &Field<'_>)| Slot {
                     field: constant(index, field),
+                    turbofish: TokenStream::new(),
                     member: ident(&field.name).into(),
                     with: None,
                 };

@@ -20,10 +20,13 @@ pub struct Record {
 /// One field of the schema, and where its value is kept.
 pub struct Slot {
     /// An expression of the runtime's type `Field`, which has the name and the marker.
-    pub field: TokenStream,
-    pub member: Member,
+    pub(super) field: TokenStream,
+    /// Gives each call the marker, if `field` leaves it open. One that is in error then silences
+    /// the call's own errors.
+    pub(super) turbofish: TokenStream,
+    pub(super) member: Member,
     /// A module whose `to_avro` and `from_avro` convert the value.
-    pub with: Option<Path>,
+    pub(super) with: Option<Path>,
 }
 
 /// Gives the place expression of a field, from its position in [`Record::members`].
@@ -61,12 +64,12 @@ impl Record {
     pub(super) fn encode(&self, place: Places<'_>) -> TokenStream {
         let enter = self.enter();
         let fields = self.slots.iter().enumerate().map(|(index, slot)| {
-            let (field, place) = (&slot.field, place(index, &slot.member));
+            let (Slot { field, turbofish, .. }, place) = (slot, place(index, &slot.member));
             match &slot.with {
-                None => quote!(out.field(#field, &#place)?;),
+                None => quote!(out.field #turbofish(#field, &#place)?;),
                 Some(with) => {
                     let value = quote_spanned!(with.span()=> #with::to_avro);
-                    quote!(out.converted_field(#field, #value(&#place))?;)
+                    quote!(out.converted_field #turbofish(#field, #value(&#place))?;)
                 }
             }
         });
@@ -140,48 +143,53 @@ fn run_steps(fields: impl ExactSizeIterator<Item = TokenStream>) -> TokenStream 
 
 impl Slot {
     pub fn new(name: &str, marker: &TokenStream, member: Member, with: Option<Path>) -> Self {
-        Self { field: quote!(_avro::Field::<#marker>::new(#name)), member, with }
+        Self {
+            field: quote!(_avro::Field::new(#name)),
+            turbofish: quote!(::<#marker, _>),
+            member,
+            with,
+        }
     }
 
     fn read(&self) -> TokenStream {
-        let field = &self.field;
-        let value = quote!(input.field(#field)?);
+        let Self { field, turbofish, .. } = self;
+        let value = quote!(input.field #turbofish(#field)?);
         self.converted(&value).unwrap_or(value)
     }
 
     fn read_into(&self, place: &TokenStream) -> TokenStream {
-        let field = &self.field;
+        let Self { field, turbofish, .. } = self;
         match self.with.as_ref().map(|_| self.read()) {
             Some(value) => quote!(#place = #value),
-            None => quote!(input.field_into(#field, &mut #place)?),
+            None => quote!(input.field_into #turbofish(#field, &mut #place)?),
         }
     }
 
     fn fill(&self, slot: &Index) -> TokenStream {
-        let field = &self.field;
+        let Self { field, turbofish, .. } = self;
         match self.resolved_and_converted() {
             Some(value) => quote!(slots.#slot = _avro::Some(#value)),
-            None => quote!(steps.fill(#field, &mut slots.#slot, input)?),
+            None => quote!(steps.fill #turbofish(#field, &mut slots.#slot, input)?),
         }
     }
 
     fn resolve_into(&self, place: &TokenStream) -> TokenStream {
-        let field = &self.field;
+        let Self { field, turbofish, .. } = self;
         match self.resolved_and_converted() {
             Some(value) => quote!(#place = #value),
-            None => quote!(steps.read_into(#field, &mut #place, input)?),
+            None => quote!(steps.read_into #turbofish(#field, &mut #place, input)?),
         }
     }
 
     fn resolved_and_converted(&self) -> Option<TokenStream> {
-        let field = self.with.as_ref().map(|_| &self.field)?;
-        self.converted(&quote!(steps.read(#field, input)?))
+        let Self { field, turbofish, .. } = self;
+        self.converted(&quote!(steps.read #turbofish(#field, input)?))
     }
 
     /// `value` after the user's conversion, if the field has one.
     fn converted(&self, value: &TokenStream) -> Option<TokenStream> {
-        let (field, with) = (&self.field, self.with.as_ref()?);
+        let (Self { field, turbofish, .. }, with) = (self, self.with.as_ref()?);
         let convert = quote_spanned!(with.span()=> #with::from_avro);
-        Some(quote!(input.position().converted(#field, #convert(#value))?))
+        Some(quote!(input.position().converted #turbofish(#field, #convert(#value))?))
     }
 }
