@@ -1,10 +1,8 @@
-use std::fmt::Display;
-
 use bytes::Bytes;
 
-use super::{Parts, fault, raw, unlikely, varint};
+use super::{Parts, Position, fault, raw, varint};
 use crate::Limits;
-use crate::error::{Error, ErrorKind, Limit, Result};
+use crate::error::{Error, Limit, Result};
 
 /// The tail of input that is short or in segments. No varint ends in it, so the slow path is taken.
 const NO_TAIL: &[u8; 8] = &varint::MORE.to_le_bytes();
@@ -19,29 +17,6 @@ pub struct Decoder<'de, 'i> {
     nesting: usize,
     empty_items: usize,
     parts: Option<&'i Parts<'de, 'i>>,
-}
-
-/// A place in the input, to blame for the value that starts there.
-#[derive(Clone, Copy)]
-pub struct Position(usize);
-
-impl Position {
-    /// The bytes here are no value of their type.
-    #[cold]
-    pub(crate) fn malformed(self, message: impl Display) -> Error {
-        fault::malformed(self.0, message)
-    }
-
-    /// The value here is sound, but the Rust type can't hold it.
-    #[cold]
-    pub fn invalid(self, message: impl Display) -> Error {
-        self.error(ErrorKind::InvalidValue, message)
-    }
-
-    #[cold]
-    pub(crate) fn error(self, kind: ErrorKind, message: impl Display) -> Error {
-        Error::new(kind, message).before_end(self.0)
-    }
 }
 
 impl<'de, 'i> Decoder<'de, 'i> {
@@ -168,7 +143,7 @@ impl<'de, 'i> Decoder<'de, 'i> {
     }
 
     #[inline(always)]
-    fn consume<T>(&mut self, (value, len): (T, usize)) -> Result<T> {
+    pub(super) fn consume<T>(&mut self, (value, len): (T, usize)) -> Result<T> {
         self.take(len).map(|_| value)
     }
 
@@ -248,7 +223,7 @@ impl<'de, 'i> Decoder<'de, 'i> {
 
     /// A number that is not negative and, as most lengths and counts are, in one or two bytes.
     #[inline(always)]
-    fn small(&mut self) -> Option<usize> {
+    pub(super) fn small(&mut self) -> Option<usize> {
         let (bits, rest) = match *self.rest {
             [low, ref rest @ ..] if low & 0x81 == 0 => (usize::from(low), rest),
             [low, high @ ..0x80, ref rest @ ..] if low & 0x81 == 0x80 => {
@@ -298,67 +273,8 @@ impl<'de, 'i> Decoder<'de, 'i> {
 
     /// What is left of all segments.
     #[inline(always)]
-    fn remaining(&self) -> usize {
+    pub(super) fn remaining(&self) -> usize {
         self.rest.len() + self.parts.map_or(0, Parts::later)
-    }
-
-    /// The item count of an array's or a map's next block, which is 0 at the end, and the block's
-    /// size in bytes if it gives one. The count is bounded by the input or by the limits.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn block(&mut self, are_empty: bool) -> Result<(usize, Option<usize>)> {
-        let (count, size) = match self.small() {
-            Some(count) => (count as u64, None),
-            None => match varint::unzigzag(self.consume(fault::varint(self.rest)?)?) {
-                count @ 0.. => (count as u64, None),
-                count => (count.unsigned_abs(), Some(self.consume(fault::length(self.rest)?)?)),
-            },
-        };
-        let bounded = usize::try_from(count).unwrap_or(usize::MAX);
-        if are_empty {
-            self.count_empty(bounded)?;
-        } else if bounded > self.rest.len() && bounded > self.remaining() {
-            return Err(fault::too_many_items(self.rest.len(), count));
-        }
-        Ok((bounded, size))
-    }
-
-    /// Reads an array or a map: `read` gets the count of each block, and reads that many items.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn blocks(
-        &mut self,
-        are_empty: bool,
-        mut read: impl FnMut(&mut Self, usize) -> Result<()>,
-    ) -> Result<()> {
-        self.enter()?;
-        while let (count @ 1.., size) = self.block(are_empty)? {
-            let before = size.map_or(0, |_| self.remaining());
-            read(self, count)?;
-            if let Some(size) = size {
-                unlikely();
-                self.check_block_size(size, before - self.remaining())?;
-            }
-        }
-        self.leave();
-        Ok(())
-    }
-
-    /// A reader that skips by the size must come to the same place as one that reads the items.
-    #[inline(always)]
-    fn check_block_size(&self, claimed: usize, actual: usize) -> Result<()> {
-        if claimed == actual {
-            return Ok(());
-        }
-        let message =
-            format!("a block claims {claimed} bytes, but its {actual} bytes of items end");
-        Err(fault::malformed(self.rest.len(), message))
-    }
-
-    /// Moves past `size` bytes if the current segment has them.
-    pub(super) fn jump(&mut self, size: usize) -> Result<bool> {
-        if size > self.rest.len() && size <= self.remaining() {
-            return Ok(false);
-        }
-        self.take(size).map(|_| true)
     }
 }
 

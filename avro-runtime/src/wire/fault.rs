@@ -5,6 +5,29 @@ use std::fmt::Display;
 use super::varint::{self, Invalid};
 use crate::error::{Error, ErrorKind, Limit, Result};
 
+/// A place in the input, to blame for the value that starts there.
+#[derive(Clone, Copy)]
+pub struct Position(pub(super) usize);
+
+impl Position {
+    /// The bytes here are no value of their type.
+    #[cold]
+    pub(crate) fn malformed(self, message: impl Display) -> Error {
+        malformed(self.0, message)
+    }
+
+    /// The value here is sound, but the Rust type can't hold it.
+    #[cold]
+    pub fn invalid(self, message: impl Display) -> Error {
+        self.error(ErrorKind::InvalidValue, message)
+    }
+
+    #[cold]
+    pub(crate) fn error(self, kind: ErrorKind, message: impl Display) -> Error {
+        Error::new(kind, message).before_end(self.0)
+    }
+}
+
 #[cold]
 #[inline(never)]
 pub(super) fn malformed(remaining: usize, message: impl Display) -> Error {
