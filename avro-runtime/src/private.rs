@@ -12,7 +12,7 @@ pub use crate::codec::Marker;
 pub use crate::codec::marker::*;
 pub use crate::codec::proof::*;
 pub use crate::codec::{Declared, Fits, Mistaken, NullAt, Retyped, WithoutNull};
-pub use crate::codec::{DecodeAs, EncodeAs, Field, Route, filled};
+pub use crate::codec::{DecodeAs, EncodeAs, Field, Route, unfilled};
 pub use crate::defaults::default_of;
 pub use crate::describe::{Describer, Description, FieldDescription, Head, Members, instance_name};
 pub use crate::wire::{Decoder, Encoder, Position};

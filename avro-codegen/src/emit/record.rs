@@ -1,9 +1,9 @@
 //! The bodies of a record's encode and decode functions.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Index, Member, Path};
+use syn::{Ident, Index, Member, Path};
 
 use super::codec::select;
 
@@ -39,13 +39,13 @@ impl Record {
 
     /// For the fields of a variant, after a pattern with [`Self::bindings`].
     pub(super) fn bound_fields(index: usize, _: &Member) -> TokenStream {
-        let binding = format_ident!("field_{index}");
+        let binding = binding(index);
         quote!(*#binding)
     }
 
     pub(super) fn bindings(&self) -> TokenStream {
         let members = self.members();
-        let bindings = (0usize..).map(|index| format_ident!("field_{index}"));
+        let bindings = (0..).map(binding);
         quote!(#(#members: #bindings),*)
     }
 
@@ -91,7 +91,10 @@ impl Record {
         };
         let slots = || (0..self.slots.len()).map(Index::from);
         let plain = build(self.slots.iter().map(Slot::read).collect());
-        let resolved = build(slots().map(|slot| quote!(_avro::filled(slots.#slot))).collect());
+        let values: Vec<_> =
+            (0..self.slots.len()).map(|index| binding(index).into_token_stream()).collect();
+        let filled = quote!((#(_avro::Some(#values),)*));
+        let resolved = build(values);
         let steps = run_steps(self.slots.iter().zip(slots()).map(|(field, at)| field.fill(&at)));
         let empty_slots = slots().map(|_| quote!(_avro::None));
         quote! {
@@ -101,7 +104,10 @@ impl Record {
             } else {
                 let mut slots = (#(#empty_slots,)*);
                 #steps
-                #resolved
+                match slots {
+                    #filled => #resolved,
+                    _ => _avro::unfilled(),
+                }
             };
             input.leave();
             _avro::Ok(value)
@@ -128,6 +134,10 @@ impl Record {
             _avro::Ok(())
         }
     }
+}
+
+fn binding(index: usize) -> Ident {
+    format_ident!("field_{index}")
 }
 
 /// Runs a plan's steps: one of `fields` for each.

@@ -16,6 +16,7 @@ pub struct Plan {
 ///
 /// Where the reader has a union, the step is `Same`, `Branch`, `WriterUnion` or `Fail`.
 #[derive(Clone, Debug)]
+#[repr(u8)] // A tag of its own is quicker to test than a niche, and it is tested for each field.
 pub enum Step {
     /// The bytes are those of the reader's own type, all the way down.
     Same,
@@ -67,6 +68,7 @@ impl FieldStep {
 }
 
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Action {
     Read(Step),
     /// The writer lacks the field, and the reader has a default for it.

@@ -20,7 +20,7 @@ mod spare;
 
 pub use fits::{Declared, Fits, Mistaken, NullAt, Retyped, WithoutNull};
 pub use marker::Marker;
-pub use record::{Field, filled};
+pub use record::{Field, unfilled};
 pub(crate) use route::Plain;
 pub(crate) use route::Planned;
 pub use route::Route;

@@ -69,9 +69,7 @@ impl<'de> DecodeAs<'de, marker::String> for String {
     fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
         let text = input.str()?;
         input.allocate::<u8>(text.len())?;
-        let mut string = Self::with_capacity(text.len());
-        wire::assign(&mut string, text);
-        Ok(string)
+        Ok(wire::owned(text))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -133,7 +133,7 @@ impl<'p> Steps<'p> {
         input: &mut Decoder<'de, '_>,
     ) -> Result<T> {
         let mut slot = None;
-        self.fill(field, &mut slot, input).map(|()| filled(slot))
+        self.fill(field, &mut slot, input).map(|()| slot.unwrap_or_else(|| unfilled()))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -191,8 +191,8 @@ fn read_otherwise<'de, M: Marker, T: DecodeAs<'de, M>>(
     }
 }
 
-/// The value of a field once all steps have run.
-#[inline(always)]
-pub fn filled<T>(slot: Option<T>) -> T {
-    slot.expect("a plan has a step for each of the reader's fields")
+/// What a record's code calls if a slot is empty once all steps have run.
+#[cold]
+pub fn unfilled() -> ! {
+    unreachable!("a plan has a step for each of the reader's fields")
 }

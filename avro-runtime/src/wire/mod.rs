@@ -19,7 +19,7 @@ pub use encoder::Encoder;
 pub(crate) use encoder::Payloads;
 pub use fault::Position;
 pub(crate) use parts::{Parts, Pieces};
-pub(crate) use raw::assign;
+pub(crate) use raw::{assign, owned};
 
 /// Marks the branch that calls it as unlikely.
 #[cold]

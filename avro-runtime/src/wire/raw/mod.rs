@@ -7,8 +7,8 @@ mod cursor;
 mod text;
 
 pub(super) use cursor::Cursor;
-pub(crate) use text::assign;
 pub(super) use text::utf8;
+pub(crate) use text::{assign, owned};
 
 /// `i32` or `i64`. The vector code relies on there being no other.
 pub(crate) trait Integer: Copy + Default + Into<i64> + TryFrom<i64> {}

@@ -1,5 +1,6 @@
 //! Checking and copying short strings, with no call and no loop.
 
+use std::alloc::{self, Layout};
 use std::ptr;
 
 use crate::wire::{unlikely, varint};
@@ -77,6 +78,25 @@ pub(super) unsafe fn copy(from: &[u8], to: *mut u8) {
     }
 }
 
+/// `text.to_owned()`, which stays a call in each arm of a resolver's `match`, inlined.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn owned(text: &str) -> String {
+    if text.is_empty() {
+        return String::new();
+    }
+    let layout = Layout::for_value(text);
+    // SAFETY: the layout's size is not 0. The new buffer has a `String`'s alignment and room for
+    // exactly `text`, which is UTF-8 and fills it.
+    unsafe {
+        let buffer = alloc::alloc(layout);
+        if buffer.is_null() {
+            alloc::handle_alloc_error(layout);
+        }
+        copy(text.as_bytes(), buffer);
+        String::from_raw_parts(buffer, text.len(), text.len())
+    }
+}
+
 /// Replaces the contents of `string`, which keeps its buffer if that is large enough.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn assign(string: &mut String, text: &str) {
@@ -118,6 +138,7 @@ mod tests {
         let mut reused = "é".repeat(40);
         for len in 0..=140 {
             let text = String::from_utf8(sample(len)).unwrap();
+            assert_eq!(owned(&text), text);
             for string in [&mut String::new(), &mut reused] {
                 assign(string, &text);
                 assert_eq!(*string, text);
