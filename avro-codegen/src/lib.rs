@@ -35,7 +35,7 @@ mod options;
 mod digest;
 mod graph;
 mod model;
-// From those to tokens.
+// From those to tokens, and to text.
 #[allow(missing_docs)]
 mod emit;
 mod text;

@@ -75,6 +75,6 @@ fn every_file_decodes_into_generated_types_and_encodes_to_the_same_values() {
 }
 
 fn generate(schema: &Schema) -> String {
-    let compiled = Compiler::new().lenient(true).compile_text("schema.avsc", &schema.to_json());
+    let compiled = Compiler::new().lenient(true).compile_text("schema.avsc", schema.to_json());
     Config::new().generate_from(&compiled.unwrap()).unwrap().code
 }
