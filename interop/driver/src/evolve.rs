@@ -12,8 +12,6 @@ use crate::schemas::{Branches, Dialect, Inventor, PRIMITIVES};
 
 pub(crate) struct Evolver {
     pub(crate) inventor: Inventor,
-    /// Whether an int or a long may become a float.
-    pub(crate) rounds_to_float: bool,
     /// Whether a new field may have any type, and not only one whose default is its value in JSON.
     pub(crate) rich_defaults: bool,
 }
@@ -54,8 +52,7 @@ impl Evolver {
 
     fn change(&mut self, schema: &mut Json) -> Result {
         let wider: &[&str] = match schema.as_str() {
-            Some("int" | "long") if self.rounds_to_float => &["long", "float", "double"],
-            Some("int" | "long") => &["long", "double"],
+            Some("int" | "long") => &["long", "float", "double"],
             Some("float") => &["double"],
             // Not the reverse: Java lets bytes that are not UTF-8 into a string, where we refuse.
             Some("string") => &["bytes"],
@@ -117,7 +114,7 @@ impl Evolver {
 
     fn new_field(&mut self) -> Result<Json> {
         let schema = if self.rich_defaults {
-            // Java gives a default to a branch that can't hold it, such as null to an enum.
+            // Java gives a default to a branch that can't hold it, such as a number to an array.
             self.inventor.apart(2, Dialect { branches: Branches::NullAndOne, ..Dialect::ALL })
         } else {
             let item = self.inventor.pick(&["boolean", "int", "long", "double", "string"]);

@@ -28,15 +28,9 @@ fn binary_dialect(library: Library) -> Dialect {
     }
 }
 
-/// fastavro's JSON overflows the stack on a recursive schema, loses its place at an empty record,
-/// and spells NaN and the infinities as bare words, which are not JSON.
-const FASTAVRO_JSON: Dialect = Dialect {
-    recursion: false,
-    empty_records: false,
-    non_finite: false,
-    branches: Branches::UnlikeOrNamed,
-    ..Dialect::ALL
-};
+/// fastavro's JSON overflows the stack on a recursive schema.
+const FASTAVRO_JSON: Dialect =
+    Dialect { recursion: false, branches: Branches::UnlikeOrNamed, ..Dialect::ALL };
 
 /// Each codec in turn.
 pub(crate) fn codec(seed: u64) -> Codec {
@@ -67,8 +61,7 @@ pub(crate) fn datums(peer: &mut Peer, seed: u64) -> Result<usize> {
 
 pub(crate) fn json_from_peer(peer: &mut Peer, seed: u64) -> Result<usize> {
     let dialect = match peer.library {
-        // Its encoder writes nothing for a datum that is an empty record.
-        Library::Java => Dialect { empty_records: false, ..Dialect::ALL },
+        Library::Java => Dialect::ALL,
         Library::Fastavro => FASTAVRO_JSON,
     };
     let mut case = invent(seed, dialect)?;
@@ -83,6 +76,10 @@ pub(crate) fn json_from_peer(peer: &mut Peer, seed: u64) -> Result<usize> {
     }
     case.run(|case| {
         let texts = peer.print_json(&case.text, &case.datums()?)?;
+        // Java's encoder writes nothing for a datum that consists of empty records.
+        if peer.library == Library::Java && texts.concat().is_empty() {
+            return Ok(0);
+        }
         case.expect(texts.iter().map(|text| Value::from_json(text, &case.schema, Style::Standard)))
     })
 }
@@ -91,9 +88,14 @@ pub(crate) fn json_to_peer(peer: &mut Peer, seed: u64) -> Result<usize> {
     let dialect = match peer.library {
         // Its decoder refuses the strings that its encoder writes for NaN and the infinities.
         Library::Java => Dialect { non_finite: false, ..Dialect::ALL },
-        // What it reads from JSON does not say which branch it came from, and it fails on a map
-        // with an empty key or with records in it.
-        Library::Fastavro => Dialect { branches: Branches::Unlike, maps: false, ..FASTAVRO_JSON },
+        // What it reads from JSON does not say which branch it came from, and it loses its
+        // place in some maps of records and after some empty records.
+        Library::Fastavro => Dialect {
+            branches: Branches::Unlike,
+            maps: false,
+            empty_records: false,
+            ..FASTAVRO_JSON
+        },
     };
     invent(seed, dialect)?.run(|case| {
         let print = |value: &Value| Ok(value.to_json(&case.schema, Style::Standard)?);
@@ -118,13 +120,12 @@ pub(crate) fn files(peer: &mut Peer, seed: u64) -> Result<usize> {
 
 pub(crate) fn resolution(peer: &mut Peer, seed: u64) -> Result<usize> {
     let is_java = peer.library == Library::Java;
-    // fastavro fails on a branch that one schema defines and the other refers to.
+    // fastavro fails on a type that one schema defines where the other refers to it.
     let dialect = Dialect { references: is_java, ..binary_dialect(peer.library) };
     let mut inventor = Inventor::new(seed, dialect);
     let writer = inventor.any(DEPTH);
-    // fastavro keeps a float in a double's precision, and returns a default as the JSON that it is.
-    let mut evolver = Evolver { inventor, rounds_to_float: is_java, rich_defaults: is_java };
-    let reader = evolver.reader_for(&writer)?.to_string();
+    // fastavro returns a default as the JSON that it is.
+    let reader = Evolver { inventor, rich_defaults: is_java }.reader_for(&writer)?.to_string();
     Case::new(writer.to_string(), seed, VALUES)?.with_extremes(seed, true).run(|case| {
         resolve(peer, case, &reader).map_err(|error| format!("{error}\n  reader: {reader}").into())
     })
