@@ -2,8 +2,10 @@
 //!
 //! `schemas` and `evolve` invent schemas, `case` adds values, and `random` exchanges them with a
 //! `peer`. `derived` and `generated` do the same for Rust types. `spark` exchanges folders.
+//! `compiled` holds types that are generated from random schemas to `Value`.
 
 mod case;
+mod compiled;
 mod derived;
 mod evolve;
 mod generated;
@@ -40,6 +42,17 @@ enum Command {
         #[arg(last = true, required = true)]
         command: Vec<String>,
     },
+    /// Compares types that are generated from random schemas with Value
+    Compiled {
+        /// Where to build their crate
+        folder: PathBuf,
+        /// The first seed
+        #[arg(long, env = "INTEROP_SEED", default_value_t = 0)]
+        seed: u64,
+        /// How many pairs of schemas
+        #[arg(long, env = "INTEROP_TYPES", default_value_t = 100)]
+        types: u64,
+    },
     /// Writes the files that Spark is to read
     WriteForSpark { folder: PathBuf },
     /// Checks the files that Spark wrote
@@ -51,6 +64,7 @@ fn main() -> ExitCode {
         Command::Compare { library, seed, schemas, command } => {
             Peer::start(library, &command).and_then(|peer| compare(peer, seed, schemas))
         }
+        Command::Compiled { folder, seed, types } => compiled::check(&folder, seed, types),
         Command::WriteForSpark { folder } => spark::write(&folder),
         Command::ReadFromSpark { folder } => spark::read(&folder),
     };
