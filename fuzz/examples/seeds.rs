@@ -5,13 +5,13 @@ use std::fs;
 use std::path::Path;
 
 use avro_fuzz::{Input, TYPE_COUNT, current_schema, old_schema, random_datum};
+use avro_runtime::Schema;
 use avro_runtime::file::{Codec, RawWriter, WriteOptions};
 use avro_runtime::json::{Printer, Style};
 use avro_runtime::logical::Uuid;
 use avro_runtime::message::SchemaId;
 use avro_runtime::prelude::*;
 use avro_runtime::value::Reader;
-use avro_runtime::Schema;
 use serde_json::Value;
 use walkdir::WalkDir;
 
@@ -53,7 +53,9 @@ impl Corpus {
     }
 
     fn file(&mut self, input: Input<'_>) -> Result {
-        [0, 2, 3, 4].into_iter().try_for_each(|flags| self.add("container", Input { flags, ..input }))
+        [0, 2, 3, 4]
+            .into_iter()
+            .try_for_each(|flags| self.add("container", Input { flags, ..input }))
     }
 
     fn fixtures(&mut self) -> Result {
@@ -76,7 +78,8 @@ impl Corpus {
     }
 
     fn vectors(&mut self) -> Result {
-        let read = |name| fs::read_to_string(format!("{ROOT}/../tests/fixtures/vectors/{name}.jsonl"));
+        let read =
+            |name| fs::read_to_string(format!("{ROOT}/../tests/fixtures/vectors/{name}.jsonl"));
         for line in read("schema-errors")?.lines() {
             let vector: Value = serde_json::from_str(line)?;
             self.write("schema", vector["schema"].as_str().unwrap_or_default().as_bytes())?;
@@ -136,7 +139,9 @@ impl Corpus {
     /// Arrays that are long enough for the bulk path, with numbers of up to each width.
     fn long_arrays(&mut self) -> Result {
         for bits in [6, 13, 20, 31, 48, 55, 63] {
-            let number = |index: i64| index.wrapping_mul(0x5851_F42D_4C95_7F2D) >> (63 - bits + index % bits);
+            let number = |index: i64| {
+                index.wrapping_mul(0x5851_F42D_4C95_7F2D) >> (63 - bits + index % bits)
+            };
             let data = &(0..300).map(number).collect::<Vec<_>>().encode_to_vec()?;
             for selector in [4, 5] {
                 self.add("decode", Input { selector, data, ..BLANK })?;

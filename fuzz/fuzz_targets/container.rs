@@ -77,7 +77,12 @@ impl Check for TypedFile<'_> {
 
 fn check_splits(Input { data: file, selector, seed, .. }: Input<'_>) {
     let cut = u64::from(u16::from_le_bytes([seed, selector % 16]));
-    let split = |range| values(ValueReader::with_options(Cursor::new(file), options()).and_then(|reader| reader.range(range)));
+    let split = |range| {
+        values(
+            ValueReader::with_options(Cursor::new(file), options())
+                .and_then(|reader| reader.range(range)),
+        )
+    };
     let parts: Vec<_> = [0..cut, cut..u64::MAX].into_iter().flat_map(split).collect();
     let whole = values(ValueReader::with_options(file, options()));
     if whole.len() == MAX_RECORDS || !whole.iter().all(Outcome::is_ok) {
@@ -142,7 +147,8 @@ impl Check for Message<'_> {
         // The seed is the length of Kafka's id header.
         let (header, payload) = data.split_at(data.len().min(seed.into()));
         let header = (seed != 0).then_some(header);
-        let typed = Outcome::of_typed(decoder.decode_kafka(Some(payload), header).map(Option::unwrap));
+        let typed =
+            Outcome::of_typed(decoder.decode_kafka(Some(payload), header).map(Option::unwrap));
         if let Ok(Some(frame)) = Frame::from_kafka(Some(payload), header)
             && let Some(writer) = store.schema(frame.id()).unwrap()
         {

@@ -42,7 +42,8 @@ impl Check for Decoding<'_> {
             expected.assert_agrees(&cut);
         }
         if let Ok(value) = T::decode(datum) {
-            let segments = value.encode_segments_with(&LIMITS, |payload| payload.len() > 1).unwrap();
+            let segments =
+                value.encode_segments_with(&LIMITS, |payload| payload.len() > 1).unwrap();
             let segments: Vec<_> = segments.iter().collect();
             expected.assert_agrees(&Outcome::of_typed(T::Twin::decode_segments(&segments)));
         }

@@ -12,7 +12,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(schema) = input.schema(current_schema(input.selector)) else { return };
     let style = if input.flag(0) { Style::Plain } else { Style::Standard };
     let parser = Parser::new(&schema).style(style).limits(LIMITS);
-    let printer = Printer::new(Reader::with_limits(&schema, LIMITS)).style(style).pretty(input.flag(1));
+    let printer =
+        Printer::new(Reader::with_limits(&schema, LIMITS)).style(style).pretty(input.flag(1));
 
     if input.flag(2) {
         let Ok(text) = printer.print_to_string(&input.datum(&schema)) else { return };

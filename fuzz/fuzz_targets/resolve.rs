@@ -23,7 +23,8 @@ impl Check for Resolving<'_> {
     fn run<T: Subject>(self) {
         let Self(input, writer) = self;
         if input.flag(3) && !input.text.is_empty() {
-            let report = Report::for_schemas(Mode::Full, std::slice::from_ref(&writer), T::schema());
+            let report =
+                Report::for_schemas(Mode::Full, std::slice::from_ref(&writer), T::schema());
             check_printable(&report.to_string());
         }
         let options = ResolveOptions::new()

@@ -17,9 +17,11 @@ impl Outcome {
 
     /// Whatever was decoded must encode, and decode again.
     pub fn of_typed<T: Encode>(value: Result<T>) -> Self {
-        Self::of_value(value.map(|value| {
-            Reader::new(T::schema()).decode(&value.encode_to_vec().unwrap()).unwrap()
-        }))
+        Self::of_value(
+            value.map(|value| {
+                Reader::new(T::schema()).decode(&value.encode_to_vec().unwrap()).unwrap()
+            }),
+        )
     }
 
     pub fn is_ok(&self) -> bool {
@@ -40,7 +42,10 @@ impl Outcome {
     pub fn assert_agrees(&self, other: &Self) {
         let verdict = |error: &Error| (error.kind(), error.offset());
         let agrees = self.0.as_ref().map_err(verdict) == other.0.as_ref().map_err(verdict);
-        assert!(agrees || self.is_out_of_memory() || other.is_out_of_memory(), "{self:?}\n{other:?}");
+        assert!(
+            agrees || self.is_out_of_memory() || other.is_out_of_memory(),
+            "{self:?}\n{other:?}"
+        );
     }
 
     /// For a list of records that ends at its first error.

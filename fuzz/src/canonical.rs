@@ -23,7 +23,10 @@ fn of_field(name: &str, value: Value) -> Value {
             Value::Map(entries.collect::<BTreeMap<_, _>>().into_iter().collect())
         }
         Value::Record(fields) => Value::Record(
-            fields.into_iter().map(|(name, value)| (name.clone(), of_field(&name, value))).collect(),
+            fields
+                .into_iter()
+                .map(|(name, value)| (name.clone(), of_field(&name, value)))
+                .collect(),
         ),
         Value::Union(index, value) => Value::Union(index, inner(*value).into()),
         Value::String(text) if name == "uuid_text" => {
