@@ -137,12 +137,15 @@ impl Compilation {
     ///
     /// # Errors
     ///
-    /// As for [`Schema::to_idl`].
+    /// As for [`Schema::to_idl`], and if there is nothing to write.
     pub fn to_idl(&self) -> Result<String> {
         let types: Vec<_> = self.table.ids().collect();
-        match &self.protocol {
-            Some(protocol) => write::protocol_idl(&self.table, protocol, &types),
-            None => write::schema_idl(&self.table, self.root().as_ref().map(Schema::root), &types),
+        match (&self.protocol, self.root()) {
+            (Some(protocol), _) => write::protocol_idl(&self.table, protocol, &types),
+            (None, None) if types.is_empty() => {
+                Err(Diagnostic::error("there is no named type to write as IDL").into())
+            }
+            (None, root) => write::schema_idl(&self.table, root.as_ref().map(Schema::root), &types),
         }
     }
 

@@ -63,6 +63,10 @@ impl Check for TypedFile<'_> {
         let expected = values(ValueReader::resolving(file, T::schema(), options()));
         let trickle = Trickle(file, usize::from(seed) + 1);
         let owned = outcomes(Reader::<T, _>::with_options(trickle, options()), Outcome::of_typed);
+        // Of an unknown codec and an incompatible schema, either may be reported.
+        if RawReader::with_limits(file, LIMITS).is_ok_and(|raw| raw.header().codec().is_err()) {
+            return assert!(!expected.iter().chain(&owned).any(Outcome::is_ok));
+        }
         Outcome::assert_all_agree(&expected, &owned);
 
         let Ok(reader) = Reader::<T, _>::with_options(file, options()) else { return };

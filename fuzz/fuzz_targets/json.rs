@@ -33,7 +33,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(streamed.unwrap(), datum);
     let printed = printer.print_to_string(&datum).unwrap();
     if let Some(again) = parse_printed(&parser, style, &printed) {
-        assert_eq!(again, datum, "{printed}");
+        // Plain JSON prints a UUID in lower case.
+        let is_recased = style == Style::Plain && again.eq_ignore_ascii_case(&datum);
+        assert!(again == datum || is_recased, "{printed}\n{datum:?}\n{again:?}");
     }
 });
 

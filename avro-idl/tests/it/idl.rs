@@ -141,3 +141,9 @@ fn a_type_is_empty_only_if_it_has_a_value_of_no_bytes() {
     let empty = compilation.table().named.iter().filter(|named| named.is_empty);
     assert_eq!(empty.map(|named| named.name.full()).collect::<Vec<_>>(), ["A", "B", "Z"]);
 }
+
+#[test]
+fn no_types_give_an_error_and_not_an_empty_text() {
+    let error = compile("namespace mill;").unwrap().to_idl().unwrap_err();
+    assert!(error.to_string().contains("no named type to write"), "{error}");
+}
