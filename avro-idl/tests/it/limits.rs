@@ -48,7 +48,7 @@ fn a_schema_may_nest_right_up_to_the_limit() {
 
         let mut limits = Limits::DEFAULT;
         limits.nesting = 129;
-        Compiler::new().limits(limits).compile_text("raised", &shape(129)).unwrap();
+        Compiler::new().limits(limits).compile_text("raised", shape(129)).unwrap();
     }
 }
 
