@@ -85,7 +85,6 @@ fn files<T: Encode + DecodeOwned + 'static>(suite: &mut Suite, workload: &'stati
 }
 
 pub fn register(suite: &mut Suite) {
-    rayon::ThreadPoolBuilder::new().num_threads(2).build_global().unwrap();
     files::<Trade>(suite, &TRADE);
     files::<Event>(suite, &EVENT);
 }

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 use harness::case::Contender;
 
 fn main() -> ExitCode {
+    rayon::ThreadPoolBuilder::new().num_threads(2).build_global().unwrap();
     harness::main(|suite| {
         for register in [
             datums::register,

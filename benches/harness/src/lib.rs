@@ -14,9 +14,9 @@ mod timing;
 pub mod workloads;
 
 use std::error::Error;
-use std::fs;
 use std::path::Path;
 use std::process::ExitCode;
+use std::{fs, iter};
 
 use options::{Options, USAGE};
 use suite::Suite;
@@ -41,12 +41,16 @@ fn run(register_avroc: fn(&mut Suite)) -> Result<(), Box<dyn Error>> {
     if let Some(path) = &options.events {
         return write(path, &suite::file(&workloads::EVENT, case::Codec::Null));
     }
-    let mut suite = Suite::new(options.clone());
-    register_avroc(&mut suite);
-    floor::register(&mut suite);
-    if options.peers {
-        peers::register(&mut suite);
-    }
+    let prepare = || {
+        let mut suite = Suite::new(options.clone());
+        register_avroc(&mut suite);
+        floor::register(&mut suite);
+        if options.peers {
+            peers::register(&mut suite);
+        }
+        suite
+    };
+    let mut suite = prepare();
     if suite.cases.is_empty() {
         return Err(format!("no case matches\n\n{USAGE}").into());
     }
@@ -58,7 +62,9 @@ fn run(register_avroc: fn(&mut Suite)) -> Result<(), Box<dyn Error>> {
             repeat(batch, options.batches);
         }
     } else if options.passes > 0 {
-        let times = report::Times::new(timing::measure(suite.cases, options.passes));
+        let passes = iter::once(suite).chain(iter::repeat_with(prepare)).take(options.passes);
+        let passes = passes.map(|suite| suite.cases);
+        let times = report::Times::new(timing::measure(passes));
         report::print(&times);
         if let Some(path) = options.chart {
             write(&path, report::chart(&times).as_bytes())?;

@@ -1,5 +1,6 @@
 //! Takes the samples. Cases that are compared with each other take turns.
 
+use std::iter;
 use std::time::{Duration, Instant};
 
 use crate::case::{Case, Operation};
@@ -42,24 +43,32 @@ impl Timer {
     }
 }
 
-/// Each case's best sample, in nanoseconds per record. With several passes over the whole table, a
-/// busy moment on the machine can't spoil all samples of a case.
-pub fn measure(cases: Vec<(Case, Batch)>, passes: usize) -> Vec<(Case, f64)> {
+/// Each case's best sample, in nanoseconds per record.
+///
+/// Each pass over the whole table has the same cases with values and buffers of its own. So neither
+/// a busy moment on the machine nor an unlucky place in memory can spoil all samples of a case.
+pub fn measure(passes: impl Iterator<Item = Vec<(Case, Batch)>>) -> Vec<(Case, f64)> {
+    let better = |best: Vec<(Case, f64)>, next: Vec<(Case, f64)>| {
+        iter::zip(best, next).map(|((case, best), (_, next))| (case, best.min(next))).collect()
+    };
+    passes.map(pass).reduce(better).unwrap_or_default()
+}
+
+fn pass(cases: Vec<(Case, Batch)>) -> Vec<(Case, f64)> {
     let timer = |(case, batch)| Timer { case, batch, repeats: 1, best: f64::INFINITY };
     let mut timers: Vec<_> = cases.into_iter().map(timer).collect();
     timers.sort_by_key(Timer::rivalry);
-    for _ in 0..passes {
-        for rivals in timers.chunk_by_mut(|a, b| a.rivalry() == b.rivalry()) {
-            let start = Instant::now();
-            let rounds =
-                (0..MAX_ROUNDS).take_while(|&round| round < MIN_ROUNDS || start.elapsed() < SLICE);
-            for round in rounds {
-                // Rotate, so that nobody always goes first or always finds the input in cache.
-                for turn in 0..rivals.len() {
-                    rivals[(round + turn) % rivals.len()].sample();
-                }
+    for rivals in timers.chunk_by_mut(|a, b| a.rivalry() == b.rivalry()) {
+        let start = Instant::now();
+        let rounds =
+            (0..MAX_ROUNDS).take_while(|&round| round < MIN_ROUNDS || start.elapsed() < SLICE);
+        for round in rounds {
+            // Rotate, so that nobody always goes first or always finds the input in cache.
+            for turn in 0..rivals.len() {
+                rivals[(round + turn) % rivals.len()].sample();
             }
         }
     }
-    timers.iter().map(|t| (t.case, t.best / t.case.workload.datums().len() as f64)).collect()
+    let per_record = |Timer { case, best, .. }| (case, best / case.workload.datums().len() as f64);
+    timers.into_iter().map(per_record).collect()
 }
