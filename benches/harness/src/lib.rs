@@ -41,16 +41,19 @@ fn run(register_avroc: fn(&mut Suite)) -> Result<(), Box<dyn Error>> {
     if let Some(path) = &options.events {
         return write(path, &suite::file(&workloads::EVENT, case::Codec::Null));
     }
-    let prepare = || {
+    // Whoever is first gets the holes that the heap has, so the order changes with each pass.
+    let prepare = |pass: usize| {
         let mut suite = Suite::new(options.clone());
-        register_avroc(&mut suite);
-        floor::register(&mut suite);
+        let mut contenders = vec![register_avroc, floor::register];
         if options.peers {
-            peers::register(&mut suite);
+            contenders.push(peers::register);
         }
+        let first = pass % contenders.len();
+        contenders.rotate_left(first);
+        contenders.into_iter().for_each(|register| register(&mut suite));
         suite
     };
-    let mut suite = prepare();
+    let mut suite = prepare(0);
     if suite.cases.is_empty() {
         return Err(format!("no case matches\n\n{USAGE}").into());
     }
@@ -62,7 +65,7 @@ fn run(register_avroc: fn(&mut Suite)) -> Result<(), Box<dyn Error>> {
             repeat(batch, options.batches);
         }
     } else if options.passes > 0 {
-        let passes = iter::once(suite).chain(iter::repeat_with(prepare)).take(options.passes);
+        let passes = iter::once(suite).chain((1..options.passes).map(prepare));
         let passes = passes.map(|suite| suite.cases);
         let times = report::Times::new(timing::measure(passes));
         report::print(&times);

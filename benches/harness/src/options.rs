@@ -11,7 +11,7 @@ Usage: cargo run --release --manifest-path benches/Cargo.toml -- [OPTION]... [FI
 Times the rows whose `workload/operation` contains one of the filters, or all rows.
 
   --no-peers      time only avroc and the floor
-  --passes N      how often to go over the whole table (4); 0 only checks the results
+  --passes N      how often to go over the whole table (6); 0 only checks the results
   --chart FILE    also draw the leads as an SVG
   --loop WHO      run one contender's cases untimed, for a profiler: avroc, floor, avroc:derived, ...
   --batches N     how many batches --loop runs of each case (1000)
@@ -36,7 +36,7 @@ impl Options {
             filters: Vec::new(),
             help: args.contains(["-h", "--help"]),
             peers: !args.contains("--no-peers"),
-            passes: args.opt_value_from_str("--passes")?.unwrap_or(4),
+            passes: args.opt_value_from_str("--passes")?.unwrap_or(6),
             chart: args.opt_value_from_str("--chart")?,
             events: args.opt_value_from_str("--events")?,
             repeat: args.opt_value_from_str("--loop")?,

@@ -14,6 +14,8 @@ use crate::workloads::Workload;
 /// Runs a case once over its workload's records.
 pub type Batch = Box<dyn FnMut()>;
 
+const PAGE: usize = 4096;
+
 pub struct Suite {
     options: Options,
     who: (Contender, &'static str),
@@ -84,9 +86,12 @@ impl Suite {
             let (values, mut out) = (workload.values(value), Vec::new());
             values.iter().for_each(|value| encode(value, &mut out));
             check(&case, &out);
+            // Everyone writes from the start of a page: a store across two takes many times as long.
+            out.resize(out.len() + PAGE, 0);
+            let start = out.as_ptr().align_offset(PAGE);
             move || {
                 for value in &values {
-                    out.clear();
+                    out.truncate(start);
                     encode(black_box(value), &mut out);
                     black_box(&out);
                 }

@@ -1,6 +1,6 @@
 //! Takes the samples. Cases that are compared with each other take turns.
 
-use std::iter;
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use crate::case::{Case, Operation};
@@ -8,8 +8,11 @@ use crate::suite::Batch;
 
 /// In each pass, rivals take turns for at least this long, within the bounds on rounds.
 const SLICE: Duration = Duration::from_millis(200);
-const MIN_ROUNDS: usize = 4;
+const MIN_ROUNDS: usize = 2;
 const MAX_ROUNDS: usize = 25;
+/// With one, a case would gain from following another that has the same machine code, which trains
+/// the branch predictor for it.
+const SAMPLES_PER_TURN: usize = 3;
 /// A batch that is quicker than this is repeated within a sample, so that the clock costs nothing.
 const MIN_SAMPLE: Duration = Duration::from_micros(50);
 
@@ -48,10 +51,12 @@ impl Timer {
 /// Each pass over the whole table has the same cases with values and buffers of its own. So neither
 /// a busy moment on the machine nor an unlucky place in memory can spoil all samples of a case.
 pub fn measure(passes: impl Iterator<Item = Vec<(Case, Batch)>>) -> Vec<(Case, f64)> {
-    let better = |best: Vec<(Case, f64)>, next: Vec<(Case, f64)>| {
-        iter::zip(best, next).map(|((case, best), (_, next))| (case, best.min(next))).collect()
-    };
-    passes.map(pass).reduce(better).unwrap_or_default()
+    let mut best = BTreeMap::new();
+    for (case, time) in passes.flat_map(pass) {
+        let (_, least) = best.entry(case.to_string()).or_insert((case, time));
+        *least = time.min(*least);
+    }
+    best.into_values().collect()
 }
 
 fn pass(cases: Vec<(Case, Batch)>) -> Vec<(Case, f64)> {
@@ -65,7 +70,8 @@ fn pass(cases: Vec<(Case, Batch)>) -> Vec<(Case, f64)> {
         for round in rounds {
             // Rotate, so that nobody always goes first or always finds the input in cache.
             for turn in 0..rivals.len() {
-                rivals[(round + turn) % rivals.len()].sample();
+                let timer = &mut rivals[(round + turn) % rivals.len()];
+                (0..SAMPLES_PER_TURN).for_each(|_| timer.sample());
             }
         }
     }
