@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::case::{Case, Operation};
 use crate::suite::Batch;
+use crate::workloads::Rng;
 
 /// In each pass, rivals take turns for at least this long, within the bounds on rounds.
 const SLICE: Duration = Duration::from_millis(200);
@@ -51,15 +52,15 @@ impl Timer {
 /// Each pass over the whole table has the same cases with values and buffers of its own. So neither
 /// a busy moment on the machine nor an unlucky place in memory can spoil all samples of a case.
 pub fn measure(passes: impl Iterator<Item = Vec<(Case, Batch)>>) -> Vec<(Case, f64)> {
-    let mut best = BTreeMap::new();
-    for (case, time) in passes.flat_map(pass) {
+    let (mut best, mut random) = (BTreeMap::new(), Rng(1));
+    for (case, time) in passes.flat_map(|cases| pass(cases, &mut random)) {
         let (_, least) = best.entry(case.to_string()).or_insert((case, time));
         *least = time.min(*least);
     }
     best.into_values().collect()
 }
 
-fn pass(cases: Vec<(Case, Batch)>) -> Vec<(Case, f64)> {
+fn pass(cases: Vec<(Case, Batch)>, random: &mut Rng) -> Vec<(Case, f64)> {
     let timer = |(case, batch)| Timer { case, batch, repeats: 1, best: f64::INFINITY };
     let mut timers: Vec<_> = cases.into_iter().map(timer).collect();
     timers.sort_by_key(Timer::rivalry);
@@ -67,10 +68,12 @@ fn pass(cases: Vec<(Case, Batch)>) -> Vec<(Case, f64)> {
         let start = Instant::now();
         let rounds =
             (0..MAX_ROUNDS).take_while(|&round| round < MIN_ROUNDS || start.elapsed() < SLICE);
-        for round in rounds {
-            // Rotate, so that nobody always goes first or always finds the input in cache.
-            for turn in 0..rivals.len() {
-                let timer = &mut rivals[(round + turn) % rivals.len()];
+        for _ in rounds {
+            // Shuffled, so that nobody always finds the caches as one other has left them.
+            for last in (1..rivals.len()).rev() {
+                rivals.swap(last, random.below(last + 1));
+            }
+            for timer in &mut *rivals {
                 (0..SAMPLES_PER_TURN).for_each(|_| timer.sample());
             }
         }

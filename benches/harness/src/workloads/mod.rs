@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use crate::case::Operation;
 use crate::floor;
 use crate::model::{Event, OwnedEvent};
-use rng::Rng;
+pub(crate) use rng::Rng;
 pub(crate) use shapes::shortest;
 
 /// A time in November 2023, in microseconds.
