@@ -80,7 +80,10 @@ pub trait Route: Copy {
         value: &mut T,
         input: &mut Decoder<'de, '_>,
     ) -> Result<()> {
-        if M::APART {
+        if M::BRANCHES.is_some() && !std::mem::needs_drop::<T>() {
+            // There is nothing to reuse, and comparing the branches would often be mispredicted.
+            self.body(input).map(|new| *value = new)
+        } else if M::APART {
             input.apart(|input| decode_apart_into(value, self, input))
         } else {
             value.decode_into(self, input)
