@@ -145,7 +145,9 @@ impl Compilation {
             (None, None) if types.is_empty() => {
                 Err(Diagnostic::error("there is no named type to write as IDL").into())
             }
-            (None, root) => write::schema_idl(&self.table, root.as_ref().map(Schema::root), &types),
+            (None, root) => {
+                write::schema_idl(&self.table, root.as_ref().map(Schema::root_type), &types)
+            }
         }
     }
 

@@ -77,7 +77,7 @@ impl Schema {
 
     /// The full name of a record, an enum or a fixed.
     pub fn full_name(&self) -> Option<&str> {
-        match self.root().kind {
+        match self.root_type().kind {
             Kind::Named(id) => Some(self.table[id].name.full()),
             _ => None,
         }
@@ -85,7 +85,7 @@ impl Schema {
 
     /// Self-contained JSON on one line, with docs, defaults, aliases and properties.
     pub fn to_json(&self) -> String {
-        write::json(&self.table, self.root())
+        write::json(&self.table, self.root_type())
     }
 
     /// [`to_json`](Self::to_json), indented.
@@ -99,12 +99,16 @@ impl Schema {
     ///
     /// If IDL has no way to say the schema: an empty union, or a name that is not valid.
     pub fn to_idl(&self) -> Result<String> {
-        write::schema_idl(&self.table, Some(self.root()), &self.table.reachable(self.root()))
+        write::schema_idl(
+            &self.table,
+            Some(self.root_type()),
+            &self.table.reachable(self.root_type()),
+        )
     }
 
     /// The specification's parsing canonical form, which keeps only what shapes the binary data.
     pub fn canonical_form(&self) -> String {
-        write::canonical(&self.table, self.root())
+        write::canonical(&self.table, self.root_type())
     }
 
     /// The CRC-64-AVRO of the canonical form, as single-object messages carry it.
@@ -138,7 +142,7 @@ impl Schema {
 
     #[doc(hidden)]
     #[inline]
-    pub fn root(&self) -> &Type {
+    pub fn root_type(&self) -> &Type {
         &self.root.ty
     }
 }

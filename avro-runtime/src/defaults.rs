@@ -34,7 +34,9 @@ impl Defaults {
 /// If the Rust type can't hold it. The generator rules that out, but for a type of the user's.
 pub fn default_of<R: Marker, M: Marker, T: DecodeAs<'static, M>>(field: usize) -> T {
     let value = describe::cached::<R>().and_then(|record| {
-        let Kind::Named(id) = record.schema.root().kind else { unreachable!("a record is named") };
+        let Kind::Named(id) = record.schema.root_type().kind else {
+            unreachable!("a record is named")
+        };
         let name = &record.schema.table()[id].fields()[field].name;
         Input::Slice(record.defaults().get(id, field)).decode(
             R::NAME,

@@ -41,7 +41,7 @@ impl FragToJson {
         let (writer, input) = self.source.load(limits)?;
         let schema = self.reader.load(input, &self.source.schema.args, limits)?;
         let printer = self.printer(&writer, schema.as_ref(), limits)?;
-        if writer.table().is_empty(writer.root()) {
+        if writer.table().is_empty(writer.root_type()) {
             // Such datums can't be counted, so the input is one.
             return io::write(
                 None,

@@ -49,7 +49,7 @@ fn named(compilation: &Compilation, name: &str) -> Result<Schema, String> {
     else {
         return Err(missing);
     };
-    let Kind::Named(id) = record.root().kind else { return Err(missing) };
+    let Kind::Named(id) = record.root_type().kind else { return Err(missing) };
     let (table, fields) = (record.table(), record.table()[id].fields());
     let Some(field) = fields.iter().find(|field| field.name == name) else {
         let help = did_you_mean(name, fields.iter().map(|field| &*field.name)).unwrap_or_default();

@@ -35,7 +35,7 @@ pub(crate) fn derive(
     errors: &Errors,
 ) -> Option<Derived> {
     let schema = errors.take(load::schema(item, file, requirements))?;
-    let (table, ty) = (&**schema.table(), schema.root());
+    let (table, ty) = (&**schema.table(), schema.root_type());
     let checked = Checked {
         item,
         file: file.value(),

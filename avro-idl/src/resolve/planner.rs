@@ -32,7 +32,7 @@ impl Plan {
             any_root_name && (sources.is_empty() || own.is_empty() || overlap())
         });
         let sides = Sides { writer: writer_table, reader: reader_table, renamed };
-        let graph = Graph::new(sides, [(writer.root(), reader.root())])?;
+        let graph = Graph::new(sides, [(writer.root_type(), reader.root_type())])?;
 
         if graph.nodes[graph.roots[0]].blocked_by.is_some() {
             let help = misnamed.filter(|_| renamed.is_none()).map(|(written, read)| {
@@ -69,9 +69,9 @@ impl From<TooLarge> for Incompatible {
 
 /// The top-level record, which may be the only record of a top-level union.
 fn root_record(schema: &Schema) -> Option<NamedId> {
-    let branches = match &schema.root().kind {
+    let branches = match &schema.root_type().kind {
         Kind::Union(branches) => branches.as_slice(),
-        _ => std::slice::from_ref(schema.root()),
+        _ => std::slice::from_ref(schema.root_type()),
     };
     let mut records = branches.iter().filter_map(|branch| match branch.kind {
         Kind::Named(id) if matches!(schema.table()[id].definition, Definition::Record { .. }) => {

@@ -26,7 +26,11 @@ impl Report {
         let mut report = Self { mode, findings: Vec::new() };
         for old in old {
             for &direction in mode.directions() {
-                report.compare(direction, (old.table(), new.table()), [(old.root(), new.root())]);
+                report.compare(
+                    direction,
+                    (old.table(), new.table()),
+                    [(old.root_type(), new.root_type())],
+                );
             }
         }
         report

@@ -231,7 +231,7 @@ fn an_invalid_or_misspelt_logical_type_is_a_warning() {
         let result = compile(&format!(r#"{{"logicalType": "{name}", {members}}}"#));
         assert_eq!(messages(&result), [format!("the logical type `{name}` is ignored: {why}")]);
         let schema = result.unwrap().main_schema().unwrap();
-        assert_eq!(schema.table().logical(schema.root()), None);
+        assert_eq!(schema.table().logical(schema.root_type()), None);
     }
     let own = compile(r#"{"type": "long", "logicalType": "timestamp-seconds"}"#);
     assert!(messages(&own).is_empty());

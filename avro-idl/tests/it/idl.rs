@@ -129,7 +129,7 @@ fn a_logical_type_counts_only_if_it_is_valid() {
     ];
     for (keys, expected) in cases {
         let schema: Schema = format!(r#"{{"name":"F",{keys}}}"#).parse().unwrap();
-        assert_eq!(schema.table().logical(schema.root()), expected, "{keys}");
+        assert_eq!(schema.table().logical(schema.root_type()), expected, "{keys}");
     }
 }
 

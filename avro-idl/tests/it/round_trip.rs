@@ -152,7 +152,7 @@ proptest! {
         let table = schema.table();
         let definitions: Vec<_> = table.ids().map(|id| table.definition_json(id)).collect();
         let definitions: Vec<_> = definitions.iter().rev().map(String::as_str).collect();
-        prop_assert_eq!(&Schema::link(&table.type_json(schema.root()), &definitions, &Limits::DEFAULT).unwrap(), &schema);
+        prop_assert_eq!(&Schema::link(&table.type_json(schema.root_type()), &definitions, &Limits::DEFAULT).unwrap(), &schema);
 
         let idl = schema.to_idl().unwrap();
         prop_assert!(!idl.contains(['\u{202e}', '\x1b', '\0', '\r']), "{:?}", idl);

@@ -95,7 +95,7 @@ impl RawBlock {
     /// Bytes left over after the last record are an error, and after an error the iterator ends.
     pub fn datums(&self) -> impl Iterator<Item = Result<&[u8]>> {
         let schema = self.0.header.schema();
-        self.datums_by(|input| input.skip(schema.table(), schema.root()))
+        self.datums_by(|input| input.skip(schema.table(), schema.root_type()))
     }
 
     /// As [`Self::datums`], with the checks of a `reader` of the file's schema, such as for UTF-8.

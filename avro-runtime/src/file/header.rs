@@ -121,7 +121,7 @@ impl Header {
 
     /// Whether a datum of the file takes no bytes.
     pub(super) fn has_empty_datums(&self) -> bool {
-        self.0.schema.table().is_empty(self.0.schema.root())
+        self.0.schema.table().is_empty(self.0.schema.root_type())
     }
 
     pub(super) fn is(&self, other: &Self) -> bool {

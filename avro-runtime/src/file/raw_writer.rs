@@ -54,7 +54,7 @@ impl<W: Write> RawWriter<W> {
     pub fn write_datum(&mut self, datum: &[u8]) -> Result<()> {
         let (schema, limits) = (self.header().schema(), &self.framer.limits);
         let mut input = Decoder::new(datum, limits);
-        let checked = input.skip(schema.table(), schema.root()).and_then(|()| input.finish());
+        let checked = input.skip(schema.table(), schema.root_type()).and_then(|()| input.finish());
         checked.map_err(|error| datum::complete(error, root_name(schema), datum.len(), limits))?;
         self.write_with("", |out| {
             out.raw(datum);

@@ -12,7 +12,7 @@ pub(crate) fn check(file: &Schema, other: &Schema) -> Result<()> {
     let (ours, theirs) = (file.table(), other.table());
     let mut seen = vec![false; ours.named.len()];
     // Each pair has the record and the field that it is in. A list, since types may chain far.
-    let mut pending = vec![(file.root(), other.root(), None)];
+    let mut pending = vec![(file.root_type(), other.root_type(), None)];
     while let Some((a, b, place)) = pending.pop() {
         let differ = |file: String, other: String| {
             let (file, other) = (file.escape_debug(), other.escape_debug());

@@ -167,7 +167,7 @@ impl Label {
 
 /// Each branch as a schema of its own, if `schema` is a union.
 pub(super) fn branches(schema: &Schema) -> Option<Vec<Schema>> {
-    let Kind::Union(branches) = &schema.root().kind else { return None };
+    let Kind::Union(branches) = &schema.root_type().kind else { return None };
     Some(branches.iter().map(|ty| Schema::new(Arc::clone(schema.table()), ty.clone())).collect())
 }
 

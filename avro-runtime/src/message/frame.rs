@@ -57,7 +57,7 @@ impl SchemaId {
     /// Confluent's format. Only the end of the message ends it then.
     #[doc(hidden)]
     pub fn is_raw(self, schema: &Schema) -> bool {
-        !matches!(self, Self::Fingerprint(_)) && matches!(schema.root().kind, Kind::Bytes)
+        !matches!(self, Self::Fingerprint(_)) && matches!(schema.root_type().kind, Kind::Bytes)
     }
 }
 

@@ -94,7 +94,7 @@ impl Plans {
 }
 
 fn root_fields(schema: &Schema) -> &[Field] {
-    match schema.root().kind {
+    match schema.root_type().kind {
         Kind::Named(id) => schema.table()[id].fields(),
         _ => &[],
     }
@@ -102,7 +102,7 @@ fn root_fields(schema: &Schema) -> &[Field] {
 
 /// The steps of the top-level record, spelt out even if it is the same on both sides.
 fn root_record(plan: &Plan) -> Option<RecordPlan> {
-    match (&plan.root, &plan.writer.root().kind, &plan.reader.root().kind) {
+    match (&plan.root, &plan.writer.root_type().kind, &plan.reader.root_type().kind) {
         (Step::Record(record), ..) => Some(plan.records[*record].clone()),
         (Step::Same, &Kind::Named(writer), &Kind::Named(reader)) => {
             let same = |target| FieldStep { target, action: Action::Read(Step::Same) };

@@ -28,7 +28,7 @@ impl Value {
     /// Writes this value as one datum of `schema`. The caller completes an error.
     pub(crate) fn write(&self, schema: &Schema, out: &mut Encoder<'_, '_>) -> Result<()> {
         let writer = Writer { table: schema.table(), positions: Positions::default() };
-        writer.value(self, schema.root(), out)
+        writer.value(self, schema.root_type(), out)
     }
 }
 

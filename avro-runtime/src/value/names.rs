@@ -20,7 +20,7 @@ pub(crate) fn members(named: &Named) -> impl Iterator<Item = &str> {
 
 /// What the path in an error starts with.
 pub(crate) fn root_name(schema: &Schema) -> &str {
-    match schema.root().kind {
+    match schema.root_type().kind {
         Kind::Named(id) => schema.table()[id].name.simple(),
         _ => "",
     }

@@ -102,7 +102,7 @@ impl Reader {
             None => None,
         };
         datum.decode(name, &options.limits, !options.ignore_trailing_bytes, |input| {
-            Walk::run(schema.table(), schema.root(), resolution, sink, input)
+            Walk::run(schema.table(), schema.root_type(), resolution, sink, input)
         })
     }
 
@@ -136,7 +136,7 @@ impl Reader {
         let resolution = resolution.as_ref().map(|(plans, defaults)| (plans.full(), defaults));
         // A copy can read the defaults too, which need not live as long as the input.
         let mut copy = *input;
-        Walk::run(schema.table(), schema.root(), resolution, sink, &mut copy)?;
+        Walk::run(schema.table(), schema.root_type(), resolution, sink, &mut copy)?;
         *input.empty_items() = *copy.empty_items();
         input.take(input.rest().len() - copy.rest().len()).map(drop)
     }

@@ -50,11 +50,11 @@ impl<'a> Converter<'a> {
     pub(super) fn datum(mut self, root: Node<'_>, buffer: &mut Vec<u8>) -> Outcome {
         let (Parser { schema, limits, .. }, start) = (self.parser, buffer.len());
         let mut out = Encoder::new(buffer, limits);
-        self.value(root, schema.root(), &mut out)?;
+        self.value(root, schema.root_type(), &mut out)?;
         out.commit();
         if self.has_nested_default
             && let Err(error) =
-                Decoder::new(&buffer[start..], limits).skip(self.table, schema.root())
+                Decoder::new(&buffer[start..], limits).skip(self.table, schema.root_type())
         {
             buffer.truncate(start);
             return Err(error.unplaced().at(root.start()));

@@ -123,7 +123,7 @@ mod tests {
     fn a_default_has_bare_unions_and_sorted_keys() {
         let schema: Schema = r#"{"type": "map", "values": ["float", "bytes"]}"#.parse().unwrap();
         let datum = b"\x06\x02c\x00\x00\x00\x80\x7f\x02a\x02\x02\xe9\x02b\x00\xcd\xcc\xcc\x3d\x00";
-        let text = default_json(schema.table(), schema.root(), datum).unwrap();
+        let text = default_json(schema.table(), schema.root_type(), datum).unwrap();
         assert_eq!(text, r#"{"a":"é","b":0.1,"c":"Infinity"}"#);
     }
 }

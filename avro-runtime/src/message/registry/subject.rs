@@ -127,7 +127,7 @@ impl Subject {
             Naming::ByRecord(prefix) => {
                 require_names(schema)?;
                 Layout::per_branch(schema, |record| {
-                    let name = record.table().branch_name(record.root());
+                    let name = record.table().branch_name(record.root_type());
                     options.id(registry, &format!("{prefix}{name}"), record)
                 })
             }
@@ -137,9 +137,9 @@ impl Subject {
 
 /// Checks every branch before any is registered.
 fn require_names(schema: &Schema) -> Result<()> {
-    let types = match &schema.root().kind {
+    let types = match &schema.root_type().kind {
         Kind::Union(branches) => branches.as_slice(),
-        _ => std::slice::from_ref(schema.root()),
+        _ => std::slice::from_ref(schema.root_type()),
     };
     let Some(unnamed) = types.iter().find(|ty| !matches!(ty.kind, Kind::Named(_))) else {
         return Ok(());

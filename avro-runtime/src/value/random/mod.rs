@@ -55,7 +55,7 @@ impl Random {
 
     /// As [`new`](Self::new), with other limits.
     pub fn with_limits(schema: &Schema, seed: u64, limits: Limits) -> Result<Self> {
-        let (table, root) = (schema.table(), schema.root());
+        let (table, root) = (schema.table(), schema.root_type());
         let (heights, is_complete) = Heights::new(table, limits.nesting);
         match heights.of(root) {
             Some(height) if height <= limits.nesting => {}
@@ -78,7 +78,9 @@ impl Random {
         let Self { schema, limits, heights, names, rng } = self;
         let table = schema.table();
         let mut maker = Maker { table, limits, heights, names, rng, values: 0, memory: 0 };
-        maker.value(schema.root(), 0).map_err(|error| complete(error, root_name(schema), 0, limits))
+        maker
+            .value(schema.root_type(), 0)
+            .map_err(|error| complete(error, root_name(schema), 0, limits))
     }
 }
 
