@@ -5,6 +5,7 @@
 mod checked;
 mod every_type;
 mod hygiene;
+mod released;
 mod schemas_from_types;
 mod unions;
 mod wrappers;

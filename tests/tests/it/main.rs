@@ -9,6 +9,7 @@ mod cases;
 mod corpus;
 mod errors;
 mod fixtures;
+mod golden;
 mod limits;
 mod options;
 mod output;
