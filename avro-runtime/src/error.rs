@@ -49,13 +49,37 @@ struct Details {
     place: Place,
     /// Innermost first: the block of a file, the line of a text.
     contexts: Vec<String>,
+    remedy: Option<Remedy>,
     source: Option<Box<dyn error::Error + Send + Sync>>,
+}
+
+/// An option under which the refused input would be read, at the cost of losing something.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// `ResolveOptions::lossy_utf8`, and the same option of a file's reader.
+    LossyUtf8,
+    /// `json::Parser::ignore_unknown`.
+    IgnoreUnknown,
+}
+
+impl Remedy {
+    fn advice(self) -> &'static str {
+        match self {
+            Self::LossyUtf8 => "the option `lossy_utf8` reads each bad byte as U+FFFD",
+            Self::IgnoreUnknown => "the option `ignore_unknown` drops such keys",
+        }
+    }
 }
 
 enum Cause {
     Text(String),
     /// The limits in force are known only to the outermost call.
-    Limit(Limit, Option<Limits>),
+    Limit {
+        limit: Limit,
+        excess: &'static str,
+        limits: Option<Limits>,
+    },
 }
 
 enum Part {
@@ -107,18 +131,41 @@ impl Error {
     #[cold]
     #[inline(never)]
     pub(crate) fn limit(limit: Limit) -> Self {
-        Self::with_cause(ErrorKind::Limit, Cause::Limit(limit, None))
+        Self::past(limit, excess(limit))
+    }
+
+    /// The datum needs more stack than [`Limits::nesting`] allows.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn out_of_stack() -> Self {
+        Self::past(Limit::Nesting, "records this wide need too much stack at this depth")
+    }
+
+    fn past(limit: Limit, excess: &'static str) -> Self {
+        Self::with_cause(ErrorKind::Limit, Cause::Limit { limit, excess, limits: None })
+    }
+
+    /// The option that the message names, for a program that has its own name for it.
+    #[doc(hidden)]
+    pub fn remedy(&self) -> Option<Remedy> {
+        self.0.remedy
+    }
+
+    #[cold]
+    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.0.remedy = Some(remedy);
+        self
     }
 
     fn with_cause(kind: ErrorKind, cause: Cause) -> Self {
-        let (path, contexts) = (Vec::new(), Vec::new());
-        Self(Box::new(Details { kind, cause, path, place: Place::Unknown, contexts, source: None }))
+        let (path, place, contexts) = (Vec::new(), Place::Unknown, Vec::new());
+        Self(Box::new(Details { kind, cause, path, place, contexts, remedy: None, source: None }))
     }
 
     /// Says which limits were in force.
     #[cold]
     pub(crate) fn under(mut self, limits: &Limits) -> Self {
-        if let Cause::Limit(_, known @ None) = &mut self.0.cause {
+        if let Cause::Limit { limits: known @ None, .. } = &mut self.0.cause {
             *known = Some(*limits);
         }
         self
@@ -210,15 +257,15 @@ impl Display for Error {
         }
         match &self.0.cause {
             Cause::Text(text) => f.write_str(text)?,
-            Cause::Limit(limit, _) => f.write_str(excess(*limit))?,
+            Cause::Limit { excess, .. } => f.write_str(excess)?,
         }
         if let Some(offset) = self.offset() {
             write!(f, " at byte {offset}")?;
         }
-        match &self.0.cause {
-            Cause::Limit(limit, limits) => write!(f, "; {}", limit.advice(limits.as_ref())),
-            Cause::Text(_) => Ok(()),
+        if let Cause::Limit { limit, limits, .. } = &self.0.cause {
+            write!(f, "; {}", limit.advice(limits.as_ref()))?;
         }
+        self.0.remedy.map_or(Ok(()), |remedy| write!(f, "; {}", remedy.advice()))
     }
 }
 

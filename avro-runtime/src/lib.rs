@@ -111,6 +111,8 @@ pub use avro_idl::{Limits, Schema};
 pub use bytes::{self, Bytes};
 #[cfg(feature = "chrono")]
 pub use chrono;
+#[doc(hidden)]
+pub use error::Remedy;
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "jiff")]
 pub use jiff;

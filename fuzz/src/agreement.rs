@@ -37,13 +37,19 @@ impl Outcome {
         self.0.as_ref().is_err_and(|error| error.to_string().contains("Limits::datum_memory"))
     }
 
+    /// A `Value` holds a decimal of more digits than its precision, and not every Rust type does.
+    fn depends_on_the_type(&self) -> bool {
+        let is_too_wide = |error: &Error| error.to_string().contains("can hold it");
+        self.is_out_of_memory() || self.0.as_ref().is_err_and(is_too_wide)
+    }
+
     /// The same value, or the same kind of error at the same byte.
     #[track_caller]
     pub fn assert_agrees(&self, other: &Self) {
         let verdict = |error: &Error| (error.kind(), error.offset());
         let agrees = self.0.as_ref().map_err(verdict) == other.0.as_ref().map_err(verdict);
         assert!(
-            agrees || self.is_out_of_memory() || other.is_out_of_memory(),
+            agrees || self.depends_on_the_type() || other.depends_on_the_type(),
             "{self:?}\n{other:?}"
         );
     }
@@ -54,7 +60,7 @@ impl Outcome {
         for (one, other) in ones.iter().zip(others) {
             one.assert_agrees(other);
         }
-        if !ones.iter().chain(others).any(Self::is_out_of_memory) {
+        if !ones.iter().chain(others).any(Self::depends_on_the_type) {
             assert_eq!(ones.len(), others.len(), "{:?}\n{:?}", ones.last(), others.last());
         }
     }

@@ -129,6 +129,7 @@ fn encode_apart<'v, M: Marker, T: EncodeAs<M> + ?Sized>(
     value: &'v T,
     out: &mut Encoder<'v, '_>,
 ) -> Result<()> {
+    out.check_stack()?;
     value.encode_as(out)
 }
 

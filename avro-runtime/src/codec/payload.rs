@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::marker::{self, Fixed, Owned};
 use super::{DecodeAs, EncodeAs, Route, default_markers, spare};
 use crate::Result;
-use crate::wire::{self, Decoder, Encoder};
+use crate::wire::{Decoder, Encoder};
 
 default_markers! {
     for str => marker::String;
@@ -34,14 +34,28 @@ encode_payload!(str as marker::String, String as marker::String);
 encode_payload!(str as Owned<marker::String>, [u8] as Owned<marker::Bytes>);
 encode_payload!([u8] as marker::Bytes, Vec<u8> as marker::Bytes, bytes::Bytes as marker::Bytes);
 
-/// The types that borrow a `$target`, and those that own one and have no buffer to reuse.
+/// Implements `DecodeAs` for types that have no buffer to reuse.
 macro_rules! decode_payload {
-    ($target:ty as $marker:ty, $read:ident) => {
-        decode_payload!(@borrowed $marker, $read: &'a $target, Cow<'a, $target>);
-        decode_payload!(@owned $marker, $read: Box<$target>, Rc<$target>, Arc<$target>);
-        decode_payload!(@owned Owned<$marker>, $read: Cow<'_, $target>);
-    };
-    (@borrowed $marker:ty, $read:ident: $($rust:ty),*) => {$(
+    ($($($rust:ty),* as $marker:ty: |$input:ident| $read:expr;)*) => {$($(
+        impl<'de> DecodeAs<'de, $marker> for $rust {
+            #[inline]
+            fn decode_as<R: Route>(_: R, $input: &mut Decoder<'de, '_>) -> Result<Self> {
+                $read.map(Self::from)
+            }
+        }
+    )*)*};
+}
+
+decode_payload! {
+    Box<str>, Rc<str>, Arc<str> as marker::String: |input| input.string();
+    Cow<'_, str> as Owned<marker::String>: |input| input.string();
+    Box<[u8]>, Rc<[u8]>, Arc<[u8]> as marker::Bytes: |input| owned_bytes(input);
+    Cow<'_, [u8]> as Owned<marker::Bytes>: |input| owned_bytes(input);
+}
+
+/// Implements `DecodeAs` for types that borrow from the input.
+macro_rules! decode_borrowed {
+    ($($rust:ty as $marker:ty: $read:ident;)*) => {$(
         impl<'a, 'de: 'a> DecodeAs<'de, $marker> for $rust {
             #[inline(always)]
             fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
@@ -49,35 +63,31 @@ macro_rules! decode_payload {
             }
         }
     )*};
-    (@owned $marker:ty, $read:ident: $($rust:ty),*) => {$(
-        impl<'de> DecodeAs<'de, $marker> for $rust {
-            #[inline]
-            fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
-                let payload = input.$read()?;
-                input.allocate::<u8>(payload.len())?;
-                Ok(payload.to_owned().into())
-            }
-        }
-    )*};
 }
 
-decode_payload!(str as marker::String, str);
-decode_payload!([u8] as marker::Bytes, bytes);
+decode_borrowed! {
+    &'a str as marker::String: str;
+    Cow<'a, str> as marker::String: text;
+    &'a [u8] as marker::Bytes: bytes;
+    Cow<'a, [u8]> as marker::Bytes: bytes;
+}
+
+#[inline(always)]
+fn owned_bytes(input: &mut Decoder<'_, '_>) -> Result<Vec<u8>> {
+    let bytes = input.bytes()?;
+    input.allocate::<u8>(bytes.len())?;
+    Ok(bytes.to_vec())
+}
 
 impl<'de> DecodeAs<'de, marker::String> for String {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
-        let text = input.str()?;
-        input.allocate::<u8>(text.len())?;
-        Ok(wire::owned(text))
+        input.string()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_into<R: Route>(&mut self, _: R, input: &mut Decoder<'de, '_>) -> Result<()> {
-        let text = input.str()?;
-        input.allocate::<u8>(text.len())?;
-        wire::assign(self, text);
-        Ok(())
+        input.string_into(self)
     }
 
     #[inline(always)]
@@ -94,9 +104,7 @@ impl<'de> DecodeAs<'de, marker::String> for String {
 impl<'de> DecodeAs<'de, marker::Bytes> for Vec<u8> {
     #[inline(always)]
     fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
-        let bytes = input.bytes()?;
-        input.allocate::<u8>(bytes.len())?;
-        Ok(bytes.to_vec())
+        owned_bytes(input)
     }
 
     #[inline(always)]

@@ -123,6 +123,7 @@ fn decode_apart<'de, M: Marker, T: DecodeAs<'de, M>>(
     route: impl Route,
     input: &mut Decoder<'de, '_>,
 ) -> Result<T> {
+    input.check_stack()?;
     T::decode_as(route, input)
 }
 
@@ -132,6 +133,7 @@ fn decode_apart_into<'de, M: Marker, T: DecodeAs<'de, M>>(
     route: impl Route,
     input: &mut Decoder<'de, '_>,
 ) -> Result<()> {
+    input.check_stack()?;
     value.decode_into(route, input)
 }
 

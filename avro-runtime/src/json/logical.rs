@@ -51,9 +51,7 @@ pub(crate) fn write(
         Logical::Uuid => show(&Uuid::from_bytes(bytes.as_chunks().0[0])),
         Logical::Duration => show(&Duration::from(bytes.as_chunks().0[0])),
         Logical::BigDecimal => show(&decimal_text(&wire::read_big_decimal(bytes)?)?),
-        Logical::Decimal { precision, scale } => {
-            show(&decimal_text(&wire::read_decimal(bytes, Shape { precision, scale })?)?);
-        }
+        Logical::Decimal { scale, .. } => show(&decimal_text(&wire::read_decimal(bytes, scale)?)?),
         _ => with_temporal!(logical, Rust => show(&Rust(count as _)), _ => ()),
     }
     Ok(())
@@ -85,8 +83,14 @@ pub(super) fn parse(
 ) -> Result<Underlying, ValueError> {
     Ok(Underlying::Bytes(match logical {
         Logical::Uuid => {
-            let uuid = wire::read_uuid(text.as_bytes())?;
-            if is_fixed { uuid.into() } else { text.into() }
+            // Databases export the 32 digits alone. Java reads a string only with its hyphens.
+            let digits_only = Some(text).filter(|text| text.len() == 32);
+            match digits_only.and_then(|text| Uuid::try_parse(text).ok()) {
+                Some(uuid) if is_fixed => uuid.into(),
+                Some(uuid) => uuid.to_string().into(),
+                None if is_fixed => wire::read_uuid(text.as_bytes())?.into(),
+                None => wire::read_uuid(text.as_bytes()).map(|_| text.into())?,
+            }
         }
         Logical::Duration => <[u8; 12]>::from(text.parse::<Duration>()?).into(),
         Logical::BigDecimal => wire::big_decimal_bytes(&big_decimal(text)?)?,

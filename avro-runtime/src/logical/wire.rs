@@ -52,11 +52,10 @@ pub(crate) fn read_unscaled(bytes: &[u8]) -> Result<i128, ValueError> {
     Ok(i128::from_be_bytes(*low))
 }
 
-/// The `decimal` in `bytes`, of any precision.
-pub(crate) fn read_decimal(bytes: &[u8], shape: Shape) -> Result<BigDecimal, ValueError> {
-    let value = BigDecimal::new(read_integer(bytes)?, shape.scale.into());
-    shape.fit_big(&value)?;
-    Ok(value)
+/// The `decimal` in `bytes`. It may have more digits than its type's precision, since many writers
+/// don't check that, and the number is plain all the same.
+pub(crate) fn read_decimal(bytes: &[u8], scale: u32) -> Result<BigDecimal, ValueError> {
+    Ok(BigDecimal::new(read_integer(bytes)?, scale.into()))
 }
 
 /// The bytes of `value` as a `decimal`, of any precision.
@@ -69,7 +68,7 @@ fn read_integer(bytes: &[u8]) -> Result<BigInt, ValueError> {
 }
 
 #[cold]
-fn no_digits() -> ValueError {
+pub(crate) fn no_digits() -> ValueError {
     ValueError::new(format_args!("a decimal takes at least one byte, and this one has none"))
 }
 

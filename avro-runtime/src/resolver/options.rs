@@ -8,6 +8,7 @@ pub struct ResolveOptions {
     pub(crate) any_root_name: bool,
     pub(crate) default_missing_tail: bool,
     pub(crate) ignore_trailing_bytes: bool,
+    pub(crate) lossy_utf8: bool,
     pub(crate) limits: Limits,
 }
 
@@ -39,6 +40,13 @@ impl ResolveOptions {
     /// end. It can't tell those from junk, from a second datum, or from a change in the middle.
     pub fn ignore_trailing_bytes(self, ignore_trailing_bytes: bool) -> Self {
         Self { ignore_trailing_bytes, ..self }
+    }
+
+    /// Reads a string that is not UTF-8, with U+FFFD in place of the bad bytes, as Java does.
+    ///
+    /// The original bytes are lost. A `&str` field can only borrow, so it still refuses them.
+    pub fn lossy_utf8(self, lossy_utf8: bool) -> Self {
+        Self { lossy_utf8, ..self }
     }
 
     /// The limits for each datum.

@@ -53,8 +53,17 @@ impl Resolution {
         target: T,
         input: Input<'de, '_>,
     ) -> Result<T::Output> {
-        let ResolveOptions { ref limits, ignore_trailing_bytes, .. } = *self.plans.options();
-        input.read(target, route, limits, !ignore_trailing_bytes)
+        let options = self.plans.options();
+        input.decode(
+            T::NAME,
+            &options.limits,
+            !options.ignore_trailing_bytes,
+            #[inline(always)]
+            |input| {
+                input.set_lossy(options.lossy_utf8);
+                target.read(route, input)
+            },
+        )
     }
 
     #[inline(always)]

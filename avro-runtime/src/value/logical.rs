@@ -16,7 +16,7 @@ pub(super) fn check(kind: &Kind, logical: Logical, payload: &[u8]) -> Result<(),
             Shape { precision, scale }.fit(wire::read_unscaled(payload)?, scale.into()).map(drop)
         }
         (Logical::Decimal { precision, scale }, _) => {
-            wire::read_decimal(payload, Shape { precision, scale }).map(drop)
+            Shape { precision, scale }.fit_big(&wire::read_decimal(payload, scale)?).map(drop)
         }
         _ => Ok(()),
     }
@@ -35,6 +35,9 @@ pub(super) fn check_next(
         (Kind::Bytes | Kind::String, _) => input.bytes()?,
         _ => return Ok(()),
     };
+    if matches!(logical, Logical::Decimal { .. }) && !payload.is_empty() {
+        return Ok(());
+    }
     check(&ty.kind, logical, payload).map_err(|why| start.malformed(why))
 }
 

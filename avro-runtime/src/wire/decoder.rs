@@ -1,6 +1,9 @@
+use std::borrow::Cow;
+
 use bytes::Bytes;
 
-use super::{Parts, Position, fault, raw, varint};
+use super::stack::StackBudget;
+use super::{FREE_EMPTY_FIELDS, Parts, Position, fault, raw, varint};
 use crate::Limits;
 use crate::error::{Error, Limit, Result};
 
@@ -16,6 +19,9 @@ pub struct Decoder<'de, 'i> {
     memory: usize,
     nesting: usize,
     empty_items: usize,
+    free_empty_fields: u32,
+    is_lossy: bool,
+    stack: StackBudget,
     parts: Option<&'i Parts<'de, 'i>>,
 }
 
@@ -24,7 +30,23 @@ impl<'de, 'i> Decoder<'de, 'i> {
     pub(crate) fn new(input: &'de [u8], limits: &Limits) -> Self {
         let Limits { nesting, empty_items, datum_memory: memory, .. } = *limits;
         let tail = input.last_chunk().unwrap_or(NO_TAIL);
-        Self { rest: input, tail, nesting, empty_items, memory, parts: None }
+        Self {
+            rest: input,
+            tail,
+            memory,
+            nesting,
+            empty_items,
+            free_empty_fields: FREE_EMPTY_FIELDS,
+            is_lossy: false,
+            stack: StackBudget::new(limits),
+            parts: None,
+        }
+    }
+
+    /// Sets whether [`Self::text`] replaces what is not UTF-8.
+    #[inline(always)]
+    pub(crate) fn set_lossy(&mut self, is_lossy: bool) {
+        self.is_lossy = is_lossy;
     }
 
     /// Takes payloads from `parts` when the input runs short, and shares their buffers.
@@ -36,15 +58,27 @@ impl<'de, 'i> Decoder<'de, 'i> {
 
     /// Runs `read` on other bytes, under what is left of this decoder's limits.
     #[inline(always)]
-    pub(crate) fn detour<T>(
+    pub(crate) fn detour<'other, T>(
         &mut self,
-        input: &'de [u8],
-        read: impl FnOnce(&mut Self) -> Result<T>,
+        input: &'other [u8],
+        read: impl FnOnce(&mut Decoder<'other, '_>) -> Result<T>,
     ) -> Result<T> {
         let tail = input.last_chunk().unwrap_or(NO_TAIL);
-        let mut other = Self { rest: input, tail, parts: None, ..*self };
+        let Self { memory, nesting, empty_items, free_empty_fields, is_lossy, stack, .. } = *self;
+        let mut other = Decoder {
+            rest: input,
+            tail,
+            memory,
+            nesting,
+            empty_items,
+            free_empty_fields,
+            is_lossy,
+            stack,
+            parts: None,
+        };
         let value = read(&mut other).map_err(Error::unplaced)?;
         (self.empty_items, self.memory) = (other.empty_items, other.memory);
+        self.free_empty_fields = other.free_empty_fields;
         Ok(value)
     }
 
@@ -55,7 +89,14 @@ impl<'de, 'i> Decoder<'de, 'i> {
         let mut copy = *self;
         let result = read(&mut copy);
         (self.rest, self.memory, self.empty_items) = (copy.rest, copy.memory, copy.empty_items);
+        self.free_empty_fields = copy.free_empty_fields;
         result
+    }
+
+    /// Fails if the stack has no room for the code of one more nested Rust type.
+    #[inline(always)]
+    pub(crate) fn check_stack(&mut self) -> Result<()> {
+        if self.stack.allows_call() { Ok(()) } else { Err(fault::stack(self.rest.len())) }
     }
 
     /// What is left of the current segment.
@@ -100,13 +141,16 @@ impl<'de, 'i> Decoder<'de, 'i> {
     #[inline(always)]
     pub fn enter_record(&mut self, are_empty: bool, count: usize) -> Result<()> {
         if are_empty {
-            self.count_empty(count)?;
+            let count = super::spend_free_fields(&mut self.free_empty_fields, count);
+            spend(&mut self.empty_items, count, Limit::EmptyItems, self.rest.len())?;
         }
         self.enter()
     }
 
+    /// Accounts for `count` items of an array that take no bytes.
     #[inline(always)]
-    pub(crate) fn count_empty(&mut self, count: usize) -> Result<()> {
+    pub(super) fn count_empty(&mut self, count: usize) -> Result<()> {
+        self.free_empty_fields = super::add_free_fields(self.free_empty_fields, count);
         spend(&mut self.empty_items, count, Limit::EmptyItems, self.rest.len())
     }
 
@@ -261,10 +305,48 @@ impl<'de, 'i> Decoder<'de, 'i> {
         }
     }
 
+    /// A string that must be borrowed, and so must be UTF-8 even if the decoder is lossy.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn str(&mut self) -> Result<&'de str> {
         let bytes = self.bytes()?;
-        raw::utf8(bytes).ok_or_else(|| fault::utf8(bytes, self.rest.len()))
+        raw::utf8(bytes).ok_or_else(|| fault::utf8(bytes, self.rest.len(), self.is_lossy))
+    }
+
+    /// A string. It is owned only if the decoder is lossy and the bytes are not UTF-8.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn text(&mut self) -> Result<Cow<'de, str>> {
+        let bytes = self.bytes()?;
+        match raw::utf8(bytes) {
+            Some(text) => Ok(Cow::Borrowed(text)),
+            None => self.replace_invalid(bytes).map(Cow::Owned),
+        }
+    }
+
+    /// A string in memory of its own, which is accounted for.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn string(&mut self) -> Result<String> {
+        let bytes = self.bytes()?;
+        match raw::utf8(bytes) {
+            Some(text) => self.allocate::<u8>(text.len()).map(|()| raw::owned(text)),
+            None => self.replace_invalid(bytes),
+        }
+    }
+
+    /// As [`Self::string`], into the memory that `string` has.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn string_into(&mut self, string: &mut String) -> Result<()> {
+        let bytes = self.bytes()?;
+        match raw::utf8(bytes) {
+            Some(text) => self.allocate::<u8>(text.len()).map(|()| raw::assign(string, text)),
+            None => self.replace_invalid(bytes).map(|text| *string = text),
+        }
+    }
+
+    /// The text for the `bytes` that were just read, which are not UTF-8.
+    #[inline(always)]
+    fn replace_invalid(&mut self, bytes: &[u8]) -> Result<String> {
+        let text = fault::lossy_text(bytes, self.rest.len(), self.is_lossy, self.memory)?;
+        self.allocate::<u8>(text.len()).map(|()| text)
     }
 
     pub(crate) fn is_at_end(&self) -> bool {

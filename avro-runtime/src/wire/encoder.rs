@@ -1,7 +1,8 @@
 use std::fmt::Display;
 
 use super::raw::{Cursor, Integer};
-use super::{bulk, unlikely, varint};
+use super::stack::StackBudget;
+use super::{FREE_EMPTY_FIELDS, bulk, unlikely, varint};
 use crate::Limits;
 use crate::error::{Error, ErrorKind, Limit, Result};
 
@@ -32,6 +33,8 @@ pub struct Encoder<'v, 'b> {
     cursor: Cursor<'b>,
     nesting: usize,
     empty_items: usize,
+    free_empty_fields: u32,
+    stack: StackBudget,
     diverter: Option<Box<Diverter<'v, 'b>>>,
 }
 
@@ -39,7 +42,9 @@ impl<'v, 'b> Encoder<'v, 'b> {
     #[inline(always)]
     pub(crate) fn new(buffer: &'b mut Vec<u8>, limits: &Limits) -> Self {
         let Limits { nesting, empty_items, .. } = *limits;
-        Self { cursor: Cursor::new(buffer), nesting, empty_items, diverter: None }
+        let (free_empty_fields, stack) = (FREE_EMPTY_FIELDS, StackBudget::new(limits));
+        let cursor = Cursor::new(buffer);
+        Self { cursor, nesting, empty_items, free_empty_fields, stack, diverter: None }
     }
 
     /// Leaves out each payload that `is_wanted` out of band.
@@ -59,13 +64,18 @@ impl<'v, 'b> Encoder<'v, 'b> {
     /// taken, so it can stay in registers.
     #[inline(always)]
     pub(crate) fn apart<T>(&mut self, write: impl FnOnce(&mut Encoder<'v, '_>) -> T) -> T {
-        let Self { nesting, empty_items, .. } = *self;
-        let cursor = self.cursor.detach();
-        let mut copy = Self { cursor, nesting, empty_items, diverter: self.diverter.take() };
+        let mut copy =
+            Self { cursor: self.cursor.detach(), diverter: self.diverter.take(), ..*self };
         let result = write(&mut copy);
         (self.cursor, self.empty_items) = (copy.cursor, copy.empty_items);
-        self.diverter = copy.diverter;
+        (self.diverter, self.free_empty_fields) = (copy.diverter, copy.free_empty_fields);
         result
+    }
+
+    /// Fails if the stack has no room for the code of one more nested Rust type.
+    #[inline(always)]
+    pub(crate) fn check_stack(&mut self) -> Result<()> {
+        if self.stack.allows_call() { Ok(()) } else { Err(Error::out_of_stack()) }
     }
 
     /// Runs `write` for a temporary value, whose payloads have to be copied.
@@ -74,11 +84,13 @@ impl<'v, 'b> Encoder<'v, 'b> {
         &mut self,
         write: impl FnOnce(&mut Encoder<'t, '_>) -> Result<()>,
     ) -> Result<()> {
-        let Self { nesting, empty_items, .. } = *self;
+        let Self { nesting, empty_items, free_empty_fields, stack, .. } = *self;
+        let cursor = self.cursor.detach();
         let mut inner =
-            Encoder { cursor: self.cursor.detach(), nesting, empty_items, diverter: None };
+            Encoder { cursor, nesting, empty_items, free_empty_fields, stack, diverter: None };
         let result = write(&mut inner);
         (self.cursor, self.empty_items) = (inner.cursor, inner.empty_items);
+        self.free_empty_fields = inner.free_empty_fields;
         result
     }
 
@@ -94,12 +106,19 @@ impl<'v, 'b> Encoder<'v, 'b> {
         Error::new(ErrorKind::InvalidValue, message)
     }
 
-    /// Goes into a record of `count` fields. An array or a map counts as a record of its items.
+    /// Goes into a record of `count` fields.
     #[inline(always)]
     pub fn enter_record(&mut self, are_empty: bool, count: usize) -> Result<()> {
         if are_empty {
+            let count = super::spend_free_fields(&mut self.free_empty_fields, count);
             self.count_empty(count)?;
         }
+        self.enter()
+    }
+
+    /// Goes into a record, an array or a map.
+    #[inline(always)]
+    fn enter(&mut self) -> Result<()> {
         self.nesting = self.nesting.checked_sub(1).ok_or_else(|| Error::limit(Limit::Nesting))?;
         Ok(())
     }
@@ -111,7 +130,7 @@ impl<'v, 'b> Encoder<'v, 'b> {
     }
 
     #[inline(always)]
-    pub(crate) fn count_empty(&mut self, count: usize) -> Result<()> {
+    fn count_empty(&mut self, count: usize) -> Result<()> {
         let left = self.empty_items.checked_sub(count);
         self.empty_items = left.ok_or_else(|| Error::limit(Limit::EmptyItems))?;
         Ok(())
@@ -125,7 +144,11 @@ impl<'v, 'b> Encoder<'v, 'b> {
         count: usize,
         write: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        self.enter_record(are_empty, count)?;
+        if are_empty {
+            self.free_empty_fields = super::add_free_fields(self.free_empty_fields, count);
+            self.count_empty(count)?;
+        }
+        self.enter()?;
         if count > 0 {
             self.index(count);
             write(self)?;

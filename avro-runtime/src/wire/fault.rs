@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::varint::{self, Invalid};
-use crate::error::{Error, ErrorKind, Limit, Result};
+use crate::error::{Error, ErrorKind, Limit, Remedy, Result};
 
 /// A place in the input, to blame for the value that starts there.
 #[derive(Clone, Copy)]
@@ -59,9 +59,38 @@ pub(super) fn past_limit(remaining: usize, limit: Limit) -> Error {
 /// `bytes`, which `after` more bytes follow, are not UTF-8.
 #[cold]
 #[inline(never)]
-pub(super) fn utf8(bytes: &[u8], after: usize) -> Error {
+pub(super) fn utf8(bytes: &[u8], after: usize, is_lossy: bool) -> Error {
     let valid = str::from_utf8(bytes).map_or_else(|error| error.valid_up_to(), str::len);
-    malformed(after + bytes.len() - valid, "invalid UTF-8")
+    let remaining = after + bytes.len() - valid;
+    match is_lossy {
+        true => {
+            malformed(remaining, "invalid UTF-8 for a `&str` (a `String` or a `Cow` can be lossy)")
+        }
+        false => malformed(remaining, "invalid UTF-8").with_remedy(Remedy::LossyUtf8),
+    }
+}
+
+/// As [`utf8`], but a decoder that `is_lossy` gets a text with U+FFFD for the bad bytes, unless
+/// that is sure to need more than `memory`.
+#[cold]
+#[inline(never)]
+pub(super) fn lossy_text(
+    bytes: &[u8],
+    after: usize,
+    is_lossy: bool,
+    memory: usize,
+) -> Result<String> {
+    match is_lossy {
+        true if bytes.len() > memory => Err(past_limit(after, Limit::DatumMemory)),
+        true => Ok(String::from_utf8_lossy(bytes).into_owned()),
+        false => Err(utf8(bytes, after, false)),
+    }
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn stack(remaining: usize) -> Error {
+    Error::out_of_stack().before_end(remaining)
 }
 
 #[cold]

@@ -12,6 +12,7 @@ mod parts;
 #[allow(unsafe_code)]
 mod raw;
 mod skip;
+mod stack;
 mod varint;
 
 pub use decoder::Decoder;
@@ -19,7 +20,25 @@ pub use encoder::Encoder;
 pub(crate) use encoder::Payloads;
 pub use fault::Position;
 pub(crate) use parts::{Parts, Pieces};
-pub(crate) use raw::{assign, owned};
+
+/// How many fields of records that take no bytes come free with each datum, and with each such
+/// record in an array. Only those beyond count against [`Limits::empty_items`](crate::Limits), so a
+/// row of a few null columns counts once, and records that double at each level are still bounded.
+const FREE_EMPTY_FIELDS: u32 = 32;
+
+/// The allowance of free fields after `count` more items that take no bytes.
+#[inline(always)]
+fn add_free_fields(free: u32, count: usize) -> u32 {
+    free.saturating_add(u32::try_from(count).unwrap_or(u32::MAX).saturating_mul(FREE_EMPTY_FIELDS))
+}
+
+/// Takes `count` fields from the allowance, and returns how many it did not cover.
+#[inline(always)]
+fn spend_free_fields(free: &mut u32, count: usize) -> usize {
+    let covered = u32::try_from(count).unwrap_or(u32::MAX).min(*free);
+    *free -= covered;
+    count - covered as usize
+}
 
 /// Marks the branch that calls it as unlikely.
 #[cold]

@@ -25,11 +25,15 @@ fn agree<T: DecodeOwned + Encode>(writer: &Schema) {
             3 => datum[at] ^= 1,
             _ => {}
         }
+        let expected = typed.decode(&datum).map(|value| value.encode_to_vec().unwrap());
+        // A `Value` holds a decimal of more digits than its precision, and `Decimal` doesn't.
+        if expected.as_ref().is_err_and(|error| error.to_string().contains("can hold it")) {
+            continue;
+        }
         // Through `T` again, since it has one spelling for a decimal or a UUID.
         let value = untyped.decode(&datum).map(|value| {
             T::decode(&value.encode_to_vec(T::schema()).unwrap()).unwrap().encode_to_vec().unwrap()
         });
-        let expected = typed.decode(&datum).map(|value| value.encode_to_vec().unwrap());
         assert_eq!(format!("{value:?}"), format!("{expected:?}"), "{datum:02x?}");
     }
 }

@@ -74,22 +74,25 @@ fn an_error_names_the_block_the_record_and_the_field() {
     assert_eq!(records, [Photo::default()]);
     assert_eq!(
         error.unwrap().to_string(),
-        format!("{place}: Photo.tags[0]: invalid UTF-8 at byte 4")
+        format!(
+            "{place}: Photo.tags[0]: invalid UTF-8 at byte 4; \
+                 the option `lossy_utf8` reads each bad byte as U+FFFD"
+        )
     );
 }
 
 #[test]
-fn empty_records_count_with_their_fields_on_both_sides() {
+fn a_row_of_a_few_nulls_counts_once_on_both_sides() {
     #[derive(Avro, Clone, Copy)]
     struct Nothing {
         a: (),
         b: (),
     }
     let limits = limits(|limits| limits.empty_items = 10);
-    let file = write(&[Nothing { a: (), b: () }; 7], WriteOptions::new().limits(limits));
-    assert!(blocks(&file).iter().map(|block| block.1).eq([3, 3, 1]));
+    let file = write(&[Nothing { a: (), b: () }; 23], WriteOptions::new().limits(limits));
+    assert!(blocks(&file).iter().map(|block| block.1).eq([10, 10, 3]));
     let reader = Reader::<Nothing, _>::with_options(&file[..], ReadOptions::new().limits(limits));
-    assert_eq!(reader.unwrap().map(Result::unwrap).count(), 7);
+    assert_eq!(reader.unwrap().map(Result::unwrap).count(), 23);
 }
 
 #[test]

@@ -44,6 +44,10 @@ fn check(plain: Plain, resolving: Option<Resolving>, rounds: u64) {
             let resolved =
                 resolving.iter().flat_map(|r| (r.decode)(&writer, options, &old, &datum));
             for (way, outcome) in (plain.decode)(&old, &datum).into_iter().chain(resolved) {
+                // A `Value` holds a decimal of more digits than its precision, and `Decimal` doesn't.
+                if outcome.as_ref().is_err_and(|error| error.to_string().contains("can hold it")) {
+                    continue;
+                }
                 let found = outcome.map(|seen| to_json(schema, &seen.datum, Style::Plain));
                 assert_eq!(
                     found.as_ref().map_err(ToString::to_string),

@@ -20,6 +20,8 @@ const ORDER: [&str; 10] = [
     "00",
 ];
 
+const LOSSY_ADVICE: &str = "; the option `lossy_utf8` reads each bad byte as U+FFFD";
+
 fn order_with(field: usize, bytes: &str) -> Vec<u8> {
     let mut fields = ORDER;
     fields[field] = bytes;
@@ -66,12 +68,33 @@ fn a_fault_is_named_with_its_path_and_offset() {
         for &(field, bytes, message) in cases {
             for (way, outcome) in (subject.decode)(&valid, &order_with(field, bytes)) {
                 let error = outcome.expect_err(message);
-                assert_eq!((&*error.to_string(), error.kind()), (message, kind), "{way}");
+                let said = error.to_string().replace(LOSSY_ADVICE, "");
+                assert_eq!((&*said, error.kind()), (message, kind), "{way}");
                 assert!(message.starts_with(&format!("{}: ", error.path())));
                 assert!(message.ends_with(&format!(" at byte {}", error.offset().unwrap())));
             }
         }
     }
+}
+
+#[test]
+fn text_that_is_not_utf8_is_replaced_only_on_request() {
+    use std::borrow::Cow;
+
+    use avro_runtime::{ResolveOptions, Resolver};
+
+    fn lossy<'de, T: Decode<'de>>(datum: &'de [u8]) -> avro_runtime::Result<T> {
+        Resolver::with_options(T::schema(), ResolveOptions::new().lossy_utf8(true))?.decode(datum)
+    }
+    let latin1 = b"\x08caf\xe9";
+    assert!(String::decode(latin1).unwrap_err().to_string().ends_with(LOSSY_ADVICE));
+    assert_eq!(lossy::<String>(latin1).unwrap(), "caf\u{fffd}");
+    assert_eq!(&*lossy::<Box<str>>(latin1).unwrap(), "caf\u{fffd}");
+    assert_eq!(lossy::<Cow<'_, str>>(latin1).unwrap(), "caf\u{fffd}");
+    assert_eq!(
+        lossy::<&str>(latin1).unwrap_err().to_string(),
+        "invalid UTF-8 for a `&str` (a `String` or a `Cow` can be lossy) at byte 4"
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use avro_runtime::prelude::*;
 use avro_runtime::{Error, ErrorKind, Limits, ResolveOptions, Resolver, Result};
 use avro_tests::hostile::recursion::{Hen, Itself};
 
-use crate::schemas::limits::{Load, LoadRef, Node, Nothing, Nulls};
+use crate::schemas::limits::{Level3, Level5, Load, LoadRef, Node, Nothing, Nulls};
 use crate::support::{limits, skipped, with_null_fields};
 
 /// The branches of `Load.content`.
@@ -90,6 +90,33 @@ fn nesting_can_be_raised() {
     thread::Builder::new().stack_size(64 << 20).spawn(deep).unwrap().join().unwrap();
 }
 
+/// Each level of it takes a large frame, as a record of hundreds of fields does.
+#[derive(Avro, Debug, PartialEq)]
+struct Heavy {
+    next: Option<Box<Heavy>>,
+    page: [u8; 8192],
+}
+
+#[test]
+fn a_wide_recursive_record_is_refused_before_the_stack_overflows() {
+    let list = |len: usize| [vec![2; len - 1], vec![0; 1 + len * 8192]].concat();
+    let mut shallow = Heavy::decode(&list(3)).unwrap();
+    let resolver = Resolver::<Heavy>::new(&with_null_fields(Heavy::schema())).unwrap();
+    let endless = [2; 200];
+    assert_past(Heavy::decode(&endless).map(drop), "nesting");
+    assert_past(resolver.decode(&endless).map(drop), "nesting");
+    assert_past(shallow.decode_in_place(&endless), "nesting");
+
+    let deep = move || {
+        let raised = limits(|limits| limits.nesting = 4096);
+        let heavy = Heavy::decode_with_limits(&list(128), &raised).unwrap();
+        let mut datum = Vec::new();
+        heavy.encode_with_limits(&mut datum, &raised).unwrap();
+        assert!(datum == list(128));
+    };
+    thread::Builder::new().stack_size(64 << 20).spawn(deep).unwrap().join().unwrap();
+}
+
 #[test]
 fn a_record_that_always_holds_itself_meets_the_limit() {
     assert_past(Itself::decode(&[]).map(drop), "nesting");
@@ -133,11 +160,22 @@ fn items_that_take_no_bytes_are_counted() {
 fn empty_records_that_double_at_each_level_are_counted() {
     assert_refused(&load(Content::Level40, &[]), Limits::DEFAULT, "empty_items");
 
-    let (datum, few) = (load(Content::Level3, &[]), limits(|limits| limits.empty_items = 13));
-    assert_allowed(&datum, Limits::DEFAULT);
-    assert_refused(&datum, few, "empty_items");
-    let value = Load::decode(&datum).unwrap();
+    // It has 62 fields in all, of which 32 are free.
+    let (enough, few) = (limits(|l| l.empty_items = 30), limits(|l| l.empty_items = 29));
+    let value = Level5::decode_with_limits(&[], &enough).unwrap();
+    value.encode_with_limits(&mut Vec::new(), &enough).unwrap();
+    assert_past(Level5::decode_with_limits(&[], &few).map(drop), "empty_items");
     assert_past(value.encode_with_limits(&mut Vec::new(), &few), "empty_items");
+}
+
+#[test]
+fn an_item_of_a_few_empty_fields_counts_once() {
+    let few = limits(|limits| limits.empty_items = 100);
+    assert_allowed(&load(Content::Level3, &[]), limits(|limits| limits.empty_items = 0));
+    let items = Vec::<Level3>::decode_with_limits(&[&long(100)[..], &[0]].concat(), &few).unwrap();
+    items.encode_with_limits(&mut Vec::new(), &few).unwrap();
+    let too_many = [&long(101)[..], &[0]].concat();
+    assert_past(Vec::<Level3>::decode_with_limits(&too_many, &few).map(drop), "empty_items");
 }
 
 #[test]

@@ -1,11 +1,12 @@
-//! Decimals. Nothing is rounded, and the precision is checked in both directions.
+//! Decimals. Nothing is rounded. Writing checks the precision, and reading takes any number that
+//! the Rust type can hold.
 
 use super::markers::{self, FixedDecimal};
-use crate::Result;
 use crate::codec::{DecodeAs, EncodeAs, Route, default_markers};
 use crate::logical::unscaled::Shape;
 use crate::logical::{BigDecimal, Decimal, ValueError, wire};
-use crate::wire::{Decoder, Encoder};
+use crate::wire::{Decoder, Encoder, Position};
+use crate::{Error, Result};
 
 default_markers! {
     [const P: u32, const S: u32] for Decimal<P, S> => markers::Decimal<P, S>;
@@ -35,8 +36,8 @@ trait Carrier {
         checked: impl FnOnce(i128) -> Result<T, ValueError>,
     ) -> Result<T> {
         let start = input.position();
-        let unscaled = wire::read_unscaled(Self::read(input)?);
-        unscaled.and_then(checked).map_err(|error| start.malformed(error))
+        let bytes = Self::read(input)?;
+        wire::read_unscaled(bytes).and_then(checked).map_err(|why| too_large(start, bytes, why))
     }
 
     fn write_big(value: &BigDecimal, out: &mut Encoder<'_, '_>) -> Result<()> {
@@ -48,7 +49,16 @@ trait Carrier {
         let start = input.position();
         let bytes = Self::read(input)?;
         input.allocate::<u8>(bytes.len())?;
-        wire::read_decimal(bytes, Self::SHAPE).map_err(|error| start.malformed(error))
+        wire::read_decimal(bytes, Self::SHAPE.scale).map_err(|error| start.malformed(error))
+    }
+}
+
+/// The error for the decimal in `bytes`, which the Rust type has refused.
+#[cold]
+fn too_large(start: Position, bytes: &[u8], why: ValueError) -> Error {
+    match bytes {
+        [] => start.malformed(why),
+        _ => start.malformed(format_args!("{why} (a `BigDecimal` can hold it)")),
     }
 }
 
@@ -163,7 +173,7 @@ fn read_big_decimal(input: &mut Decoder<'_, '_>) -> Result<BigDecimal> {
 /// The type of rust_decimal, which goes through a [`BigDecimal`] only beyond 38 digits.
 #[cfg(feature = "rust_decimal")]
 mod foreign {
-    use super::{BigDecimal, Carrier, Decoder, Encoder, Result};
+    use super::{BigDecimal, Carrier, Decoder, Encoder, Error, Position, Result, ValueError};
     use crate::logical::rust_decimal_type::{from_big, from_unscaled};
     use crate::logical::unscaled::MAX_PRECISION;
 
@@ -184,9 +194,9 @@ mod foreign {
         if C::SHAPE.precision > MAX_PRECISION {
             return narrow(input, C::read_big);
         }
-        let (start, scale) = (input.position(), C::SHAPE.scale);
-        let unscaled = C::read_small(input, |unscaled| C::SHAPE.fit(unscaled, scale.into()))?;
-        from_unscaled(unscaled, scale).map_err(|error| start.invalid(error))
+        let start = input.position();
+        let unscaled = C::read_small(input, Ok)?;
+        from_unscaled(unscaled, C::SHAPE.scale).map_err(|why| misfit(start, why))
     }
 
     pub(super) fn widen(value: &rust_decimal::Decimal) -> BigDecimal {
@@ -199,6 +209,11 @@ mod foreign {
         read: impl FnOnce(&mut Decoder<'_, '_>) -> Result<BigDecimal>,
     ) -> Result<rust_decimal::Decimal> {
         let start = input.position();
-        from_big(&read(input)?).map_err(|error| start.invalid(error))
+        from_big(&read(input)?).map_err(|why| misfit(start, why))
+    }
+
+    #[cold]
+    fn misfit(start: Position, why: ValueError) -> Error {
+        start.invalid(format_args!("{why} (a `BigDecimal` can hold it)"))
     }
 }

@@ -107,10 +107,15 @@ fn every_vector_has_its_human_value_in_every_rust_type() {
 }
 
 #[test]
-fn a_decimal_of_too_many_digits_is_refused_both_ways() {
+fn a_decimal_of_too_many_digits_is_read_where_it_fits_and_never_written() {
     type Small = m::Decimal<2, 1>;
-    assert_eq!(kind(decode::<Small, Decimal<2, 1>>(&[2, 100])), ErrorKind::Malformed);
-    assert_eq!(kind(decode::<Small, BigDecimal>(&[2, 100])), ErrorKind::Malformed);
+    assert_eq!(
+        decode::<Small, Decimal<2, 1>>(&[2, 100]).unwrap_err().to_string(),
+        "10.0 does not fit decimal(2, 1): it has too many digits (a `BigDecimal` can hold it)"
+    );
+    assert_eq!(decode::<Small, BigDecimal>(&[2, 100]).unwrap().to_string(), "10.0");
+    #[cfg(feature = "rust_decimal")]
+    assert_eq!(decode::<Small, rust_decimal::Decimal>(&[2, 100]).unwrap().to_string(), "10.0");
     assert_eq!(kind(decode::<Small, Decimal<2, 1>>(&[0])), ErrorKind::Malformed);
     for text in ["10", "0.01"] {
         let value: BigDecimal = text.parse().unwrap();
@@ -144,6 +149,15 @@ fn a_time_out_of_range_is_an_invalid_value() {
     assert_eq!(kind(encode::<m::TimestampNanos, _>(&far)), ErrorKind::InvalidValue);
     #[cfg(feature = "chrono")]
     assert_eq!(kind(decode::<m::TimeMillis, chrono::NaiveTime>(&[1])), ErrorKind::InvalidValue);
+}
+
+#[cfg(feature = "chrono")]
+#[test]
+fn the_end_of_time_is_an_error_that_names_the_default_type() {
+    let end = encode::<m::TimestampMillis, _>(&TimestampMillis(i64::MAX)).unwrap();
+    let error = decode::<m::TimestampMillis, chrono::DateTime<chrono::Utc>>(&end).unwrap_err();
+    let advice = "(the default type, `avro_runtime::logical::TimestampMillis`, can hold it)";
+    assert!(error.to_string().ends_with(advice), "{error}");
 }
 
 #[cfg(feature = "rust_decimal")]

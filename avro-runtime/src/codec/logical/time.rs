@@ -54,7 +54,10 @@ macro_rules! converted {
             fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
                 let start = input.position();
                 let count = logical::$name::decode_as(route, input)?;
-                Self::try_from(count).map_err(|error| start.invalid(error))
+                Self::try_from(count).map_err(|why| {
+                    let default = concat!("avro_runtime::logical::", stringify!($name));
+                    start.invalid(format_args!("{why} (the default type, `{default}`, can hold it)"))
+                })
             }
         }
     };

@@ -36,8 +36,8 @@ impl Converter<'_> {
             (Kind::Boolean, Shape::Boolean) => out.boolean(node.source() == "true"),
             (Kind::Int, Shape::Number) => out.int(integer(node, "an int")?),
             (Kind::Long, Shape::Number) => out.long(integer(node, "a long")?),
-            (Kind::Float, Shape::Number) => out.float(finite(node, "a float")?),
-            (Kind::Double, Shape::Number) => out.double(finite(node, "a double")?),
+            (Kind::Float, Shape::Number) => out.float(real(node, "a float")?),
+            (Kind::Double, Shape::Number) => out.double(real(node, "a double")?),
             (Kind::Float, Shape::String) => out.float(not_finite(node).ok_or_else(mismatch)?),
             (Kind::Double, Shape::String) => out.double(not_finite(node).ok_or_else(mismatch)?),
             (Kind::String, Shape::String) => out.bytes(node.string()?.as_bytes()),
@@ -105,9 +105,12 @@ fn integer<T: FromStr + TryFrom<i128>>(node: Node<'_>, what: &str) -> Outcome<T>
     })
 }
 
-/// Rounds the text once, straight to `T`.
-fn finite<T: FromStr + Into<f64> + Copy>(node: Node<'_>, what: &str) -> Outcome<T> {
-    let number = node.source().parse().ok().filter(|&number: &T| number.into().is_finite());
+/// Rounds the text once, straight to `T`. A number out of range is an error, but for `1e999` and
+/// `-1e999`, which are how goavro writes the infinities.
+fn real<T: FromStr + Into<f64> + Copy>(node: Node<'_>, what: &str) -> Outcome<T> {
+    let text = node.source();
+    let is_meant = |&number: &T| number.into().is_finite() || matches!(text, "1e999" | "-1e999");
+    let number = text.parse().ok().filter(is_meant);
     number.ok_or_else(|| {
         invalid(node, format_args!("{} is out of range for {what}", node.describe()))
     })

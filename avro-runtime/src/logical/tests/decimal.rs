@@ -56,7 +56,7 @@ fn huge_scales_cost_nothing() {
         assert!(to_text(&one).len() < 30);
         assert_eq!(BigDecimal::new(0.into(), scale).try_into(), Ok(Price::ZERO));
     }
-    assert_eq!(to_text(&wire::read_decimal(&[7], wide).unwrap()), "7E-536870912");
+    assert_eq!(to_text(&wire::read_decimal(&[7], wide.scale).unwrap()), "7E-536870912");
 }
 
 #[test]

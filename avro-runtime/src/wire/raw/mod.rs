@@ -4,11 +4,12 @@
 #[cfg(target_arch = "x86_64")]
 pub(super) mod avx512;
 mod cursor;
+mod stack;
 mod text;
 
 pub(super) use cursor::Cursor;
-pub(super) use text::utf8;
-pub(crate) use text::{assign, owned};
+pub(super) use stack::stack_pointer;
+pub(super) use text::{assign, owned, utf8};
 
 /// `i32` or `i64`. The vector code relies on there being no other.
 pub(crate) trait Integer: Copy + Default + Into<i64> + TryFrom<i64> {}
