@@ -2,53 +2,33 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::diagnostic::{quote, quote_list};
-use crate::ir::{Kind, NamedId, Protocol, Table, Type};
-use crate::{Diagnostic, Result, Schema, suggest, write};
+use crate::ir::{Kind, NamedId, Table, Type};
+use crate::load::Linked;
+use crate::text::{quote, suggest};
+use crate::{Diagnostic, Result, Schema, write};
+
+/// An array of all types may be this many times as long as their definitions, or else this long.
+const MAX_REPETITION: usize = 16;
+const MIN_ROOM: usize = 1 << 20;
 
 /// Schema files, linked and checked by a [`Compiler`](crate::Compiler).
 #[derive(Clone)]
-pub struct Compilation {
-    table: Arc<Table>,
-    inputs: Vec<Input>,
-    /// The protocol of the only input, with the messages that it imports.
-    protocol: Option<Protocol>,
-    warnings: Vec<Diagnostic>,
-    files: Vec<PathBuf>,
-}
-
-/// A file that was asked for, as opposed to an import.
-#[derive(Clone)]
-pub(crate) struct Input {
-    pub(crate) path: PathBuf,
-    pub(crate) source: usize,
-    pub(crate) root: Option<Type>,
-}
+pub struct Compilation(pub(crate) Linked);
 
 impl Compilation {
-    pub(crate) fn new(
-        table: Table,
-        inputs: Vec<Input>,
-        protocol: Option<Protocol>,
-        warnings: Vec<Diagnostic>,
-        files: Vec<PathBuf>,
-    ) -> Self {
-        Self { table: Arc::new(table), inputs, protocol, warnings, files }
-    }
-
     /// What was accepted although it is doubtful.
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
+        &self.0.warnings
     }
 
     /// Every file that was read, imports included.
     pub fn files(&self) -> &[PathBuf] {
-        &self.files
+        &self.0.files
     }
 
     /// Each named type, in the order of definition.
     pub fn schemas(&self) -> impl ExactSizeIterator<Item = Schema> {
-        self.table.ids().map(|id| self.named(id))
+        self.0.table.ids().map(|id| self.named(id))
     }
 
     /// The named type with this full name, or the only one with this simple name.
@@ -57,7 +37,7 @@ impl Compilation {
     ///
     /// If there is no such type. The error suggests a near name.
     pub fn schema(&self, full_name: &str) -> Result<Schema> {
-        let table = &*self.table;
+        let table = &*self.0.table;
         let exact = table.ids().find(|&id| table[id].name.full() == full_name);
         let simple: Vec<_> =
             table.ids().filter(|&id| table[id].name.simple() == full_name).collect();
@@ -70,14 +50,14 @@ impl Compilation {
                 match suggest(full_name, names) {
                     None => error.help(format!(
                         "the types are [{}]",
-                        self.list(&table.ids().collect::<Vec<_>>())
+                        self.0.list(&table.ids().collect::<Vec<_>>())
                     )),
                     near => error.did_you_mean(near),
                 }
             }
             (None, several) => {
                 Diagnostic::error(format!("several types are called {}", quote(full_name)))
-                    .help(format!("give one of the full names: {}", self.list(several)))
+                    .help(format!("give one of the full names: {}", self.0.list(several)))
             }
         };
         Err(error.into())
@@ -90,47 +70,35 @@ impl Compilation {
     ///
     /// If no type, or more than one, fits that rule.
     pub fn main_schema(&self) -> Result<Schema> {
-        if let Some(schema) = self.root() {
-            return Ok(schema);
-        }
-        let table = &*self.table;
-        let mut is_used = vec![false; table.named.len()];
-        for user in table.ids() {
-            for field in table[user].fields() {
-                field.ty.references(&mut |id| is_used[id.0] |= id != user);
-            }
-        }
-        let mut is_input = vec![false; table.sources.len()];
-        self.inputs.iter().for_each(|input| is_input[input.source] = true);
-        let mut unused: Vec<_> = table.ids().filter(|id| !is_used[id.0]).collect();
-        // What an import happens to bring along is no rival to the file's own type.
-        if unused.iter().any(|&id| is_input[table[id].span.source]) {
-            unused.retain(|&id| is_input[table[id].span.source]);
-        }
-        let message = match &unused[..] {
-            &[id] => return Ok(self.named(id)),
-            [] if table.named.is_empty() => {
-                return Err(Diagnostic::error("the schema defines no type").into());
-            }
-            [] => "there is no main type: each type is used by another".to_owned(),
-            several => format!("the main type could be any of {}", self.list(several)),
-        };
-        Err(Diagnostic::error(message)
-            .help("pick one by name (`--type` in avroc), or add a `schema` line to the IDL")
-            .into())
+        Ok(Schema::new(Arc::clone(self.table()), self.0.main_type()?))
     }
 
     /// What `avro-tools idl` prints, as indented JSON: the protocol of a single input, or its
     /// top-level schema, or else an array of all named types, each written out in full.
+    ///
+    /// Where that array would pass 1 MiB and repeat its types more than 16 times over, it defines
+    /// each type once and then refers to it by name.
     pub fn to_json_pretty(&self) -> String {
-        write::pretty(&match (&self.protocol, self.root()) {
-            (Some(protocol), _) => write::protocol_json(&self.table, protocol),
+        write::pretty(&match (&self.0.protocol, self.root()) {
+            (Some(protocol), _) => write::protocol_json(&self.0.table, protocol),
             (None, Some(schema)) => schema.to_json(),
-            (None, None) => format!(
-                "[{}]",
-                self.schemas().map(|schema| schema.to_json()).collect::<Vec<_>>().join(",")
-            ),
+            (None, None) => self.all_types_json(),
         })
+    }
+
+    /// Returns an array of all named types. Each is written out in full, unless they share so much
+    /// that this would take many times the text of defining each once.
+    fn all_types_json(&self) -> String {
+        let table = self.table();
+        let all = Kind::Union(table.ids().map(|id| table.reference(id)).collect());
+        let each_once = write::json(table, &all.into());
+        let mut room = MIN_ROOM.max(MAX_REPETITION * each_once.len());
+        let in_full = self.schemas().map(|schema| {
+            let json = schema.to_json();
+            room = room.checked_sub(json.len())?;
+            Some(json)
+        });
+        in_full.collect::<Option<Vec<_>>>().map_or(each_once, |all| format!("[{}]", all.join(",")))
     }
 
     /// All types as one IDL file with no imports, with the protocol or `schema` line of a single input.
@@ -139,53 +107,45 @@ impl Compilation {
     ///
     /// As for [`Schema::to_idl`], and if there is nothing to write.
     pub fn to_idl(&self) -> Result<String> {
-        let types: Vec<_> = self.table.ids().collect();
-        match (&self.protocol, self.root()) {
-            (Some(protocol), _) => write::protocol_idl(&self.table, protocol, &types),
+        let types: Vec<_> = self.0.table.ids().collect();
+        match (&self.0.protocol, self.root()) {
+            (Some(protocol), _) => write::protocol_idl(&self.0.table, protocol, &types),
             (None, None) if types.is_empty() => {
                 Err(Diagnostic::error("there is no named type to write as IDL").into())
             }
             (None, root) => {
-                write::schema_idl(&self.table, root.as_ref().map(Schema::root_type), &types)
+                write::schema_idl(&self.0.table, root.as_ref().map(Schema::root_type), &types)
             }
         }
     }
 
     #[doc(hidden)]
     pub fn table(&self) -> &Arc<Table> {
-        &self.table
+        &self.0.table
     }
 
     /// Each input whose top-level type has no name, such as a union.
     #[doc(hidden)]
     pub fn unnamed_roots(&self) -> impl Iterator<Item = (&Path, &Type)> {
         let roots =
-            self.inputs.iter().filter_map(|input| Some((&*input.path, input.root.as_ref()?)));
+            self.0.inputs.iter().filter_map(|input| Some((&*input.path, input.root.as_ref()?)));
         roots.filter(|(_, root)| !matches!(root.kind, Kind::Named(_)))
     }
 
     fn root(&self) -> Option<Schema> {
-        let [input] = &self.inputs[..] else { return None };
-        Some(Schema::new(Arc::clone(&self.table), input.root.clone()?))
+        Some(Schema::new(Arc::clone(self.table()), self.0.root()?.clone()))
     }
 
     fn named(&self, id: NamedId) -> Schema {
-        Schema::new(
-            Arc::clone(&self.table),
-            Type { span: self.table[id].span, ..Kind::Named(id).into() },
-        )
-    }
-
-    fn list(&self, ids: &[NamedId]) -> String {
-        quote_list(ids.iter().map(|&id| self.table[id].name.full()))
+        Schema::new(Arc::clone(self.table()), self.table().reference(id))
     }
 }
 
 impl fmt::Debug for Compilation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let types: Vec<_> = self.table.named.iter().map(|named| named.name.full()).collect();
+        let types: Vec<_> = self.0.table.named.iter().map(|named| named.name.full()).collect();
         f.debug_struct("Compilation")
-            .field("files", &self.files)
+            .field("files", &self.0.files)
             .field("types", &types)
             .finish_non_exhaustive()
     }

@@ -56,7 +56,7 @@ impl Compiler {
     ) -> Result<Compilation> {
         let mut loader = self.loader();
         loader.add_paths(paths.into_iter().map(|path| path.as_ref().to_owned()).collect());
-        loader.finish()
+        loader.finish().map(Compilation)
     }
 
     /// Compiles JSON or IDL text in UTF-8, which diagnostics will call `name`. Its imports are
@@ -68,7 +68,7 @@ impl Compiler {
     pub fn compile_text(&self, name: &str, text: impl AsRef<[u8]>) -> Result<Compilation> {
         let mut loader = self.loader();
         loader.add_text(name, text.as_ref(), Format::Either);
-        loader.finish()
+        loader.finish().map(Compilation)
     }
 
     fn loader(&self) -> Loader<'_> {

@@ -6,7 +6,10 @@
 
 use std::ops::Index;
 
-pub use crate::json::Json;
+pub use crate::json::{Json, Properties};
+pub use crate::logical::LogicalType as Logical;
+use crate::logical::Underlying;
+use crate::source::Location;
 pub use crate::source::{Source, Span};
 
 /// The named types of a compilation, in the order of their definition, and the texts they are from.
@@ -33,6 +36,11 @@ impl Table {
             });
         }
         found.into_iter().collect()
+    }
+
+    /// Returns a use of the named type `id`, placed at its definition.
+    pub(crate) fn reference(&self, id: NamedId) -> Type {
+        Type { span: self[id].span, ..Kind::Named(id).into() }
     }
 
     /// The logical type of `ty`, which for a fixed is part of its definition.
@@ -83,6 +91,15 @@ impl Table {
             (_, None) => self.branch_name(ty).to_owned(),
         }
     }
+
+    /// The file, line and column of `span`, unless it is of a type that has no text.
+    pub fn location(&self, span: Span) -> Option<Location> {
+        Some(self.source(span)?.location(span.start))
+    }
+
+    pub(crate) fn source(&self, span: Span) -> Option<&Source> {
+        self.sources.get(span.source).filter(|_| span != Span::default())
+    }
 }
 
 impl Index<NamedId> for Table {
@@ -98,9 +115,6 @@ impl Index<NamedId> for Table {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NamedId(pub usize);
 
-/// Custom properties in source order. `logicalType`, `precision` and `scale` are among them.
-pub type Properties = Vec<(String, Json)>;
-
 /// A type where it is used: of a field, of an array's items, as a branch.
 #[derive(Clone, Debug)]
 pub struct Type {
@@ -112,6 +126,30 @@ pub struct Type {
 }
 
 impl Type {
+    /// Returns the logical type that its properties spell, if that is valid.
+    pub(crate) fn spelt_logical(&self) -> Option<Logical> {
+        Logical::from_properties(&self.properties, self.underlying()?)
+    }
+
+    /// Returns what it is to a logical type, if it is a primitive that can have one.
+    pub(crate) fn underlying(&self) -> Option<Underlying> {
+        match self.kind {
+            Kind::Int => Some(Underlying::Int),
+            Kind::Long => Some(Underlying::Long),
+            Kind::Bytes => Some(Underlying::Bytes),
+            Kind::String => Some(Underlying::String),
+            _ => None,
+        }
+    }
+
+    /// Returns the branches of a union, or else this type alone.
+    pub fn branches(&self) -> &[Self] {
+        match &self.kind {
+            Kind::Union(branches) => branches,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
     /// Calls `visit` for each named type that this type mentions, without entering any.
     pub fn references(&self, visit: &mut impl FnMut(NamedId)) {
         match &self.kind {
@@ -145,6 +183,19 @@ pub enum Kind {
     Named(NamedId),
 }
 
+impl Kind {
+    /// Returns the primitive that `ty` is, or `None` for a fixed.
+    pub(crate) fn of_underlying(ty: Underlying) -> Option<Self> {
+        match ty {
+            Underlying::Int => Some(Self::Int),
+            Underlying::Long => Some(Self::Long),
+            Underlying::Bytes => Some(Self::Bytes),
+            Underlying::String => Some(Self::String),
+            Underlying::Fixed(_) | Underlying::AnyFixed => None,
+        }
+    }
+}
+
 /// A record, an enum or a fixed.
 #[derive(Clone, Debug)]
 pub struct Named {
@@ -162,6 +213,19 @@ pub struct Named {
 }
 
 impl Named {
+    /// Returns the logical type that its properties spell, if that is valid.
+    pub(crate) fn spelt_logical(&self) -> Option<Logical> {
+        Logical::from_properties(&self.properties, self.underlying()?)
+    }
+
+    /// Returns what it is to a logical type, if it is a fixed.
+    pub(crate) fn underlying(&self) -> Option<Underlying> {
+        match self.definition {
+            Definition::Fixed { size } => Some(Underlying::Fixed(size)),
+            _ => None,
+        }
+    }
+
     /// The fields of a record, and none for an enum or a fixed.
     #[inline]
     pub fn fields(&self) -> &[Field] {
@@ -223,11 +287,15 @@ pub struct Field {
     pub span: Span,
 }
 
+/// How a field counts when records are sorted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
+    /// Smaller values come first.
     #[default]
     Ascending,
+    /// Larger values come first.
     Descending,
+    /// The field plays no part.
     Ignore,
 }
 
@@ -249,54 +317,6 @@ pub enum Literal {
     /// One value for each field, in the record's order.
     Record(Vec<Literal>),
     Branch(usize, Box<Literal>),
-}
-
-/// The logical types of the specification.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Logical {
-    Decimal { precision: u32, scale: u32 },
-    BigDecimal,
-    Uuid,
-    Date,
-    TimeMillis,
-    TimeMicros,
-    TimestampMillis,
-    TimestampMicros,
-    TimestampNanos,
-    LocalTimestampMillis,
-    LocalTimestampMicros,
-    LocalTimestampNanos,
-    Duration,
-}
-
-impl Logical {
-    /// The value of the `logicalType` property.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Decimal { .. } => "decimal",
-            Self::BigDecimal => "big-decimal",
-            Self::Uuid => "uuid",
-            Self::Date => "date",
-            Self::TimeMillis => "time-millis",
-            Self::TimeMicros => "time-micros",
-            Self::TimestampMillis => "timestamp-millis",
-            Self::TimestampMicros => "timestamp-micros",
-            Self::TimestampNanos => "timestamp-nanos",
-            Self::LocalTimestampMillis => "local-timestamp-millis",
-            Self::LocalTimestampMicros => "local-timestamp-micros",
-            Self::LocalTimestampNanos => "local-timestamp-nanos",
-            Self::Duration => "duration",
-        }
-    }
-}
-
-impl std::fmt::Display for Logical {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Decimal { precision, scale } => write!(f, "decimal({precision}, {scale})"),
-            _ => f.write_str(self.name()),
-        }
-    }
 }
 
 /// An RPC interface. It is kept for output; no code is generated for its messages.

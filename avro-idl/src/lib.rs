@@ -18,39 +18,54 @@
 
 #![forbid(unsafe_code)]
 
-// Text comes in,
-mod compiler;
-mod load;
+// Each module uses only those above it. These are the words that all stages share:
+mod limits;
+mod text;
+
+mod json;
 #[allow(missing_docs)]
 mod source;
-mod syntax;
 
-// is linked into the IR,
-mod compilation;
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod logical;
+
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod ir;
-#[allow(missing_docs)]
-mod json;
-mod link;
-mod schema;
 
-// and goes out again, or is compared.
+mod diagnostic;
+
+mod names;
+
+// Text is parsed, and linked into the IR,
+mod syntax;
+
+mod link;
+
+mod load;
+
+// which goes out again as text,
 mod fingerprint;
-pub mod resolve;
 mod write;
 
-// Every stage uses these.
-mod diagnostic;
-mod limits;
+// is handed to the user,
+pub mod schema;
+
+mod compilation;
+
+mod compiler;
+
+// or is compared with another version.
+pub mod resolve;
 
 pub use compilation::Compilation;
 pub use compiler::Compiler;
 pub use diagnostic::{Diagnostic, Error, Result};
 #[doc(hidden)]
-pub use diagnostic::{clip, is_unprintable, printable, suggest};
-#[doc(hidden)]
 pub use limits::Limit;
 pub use limits::Limits;
 pub use schema::Schema;
 pub use source::Location;
+#[doc(hidden)]
+pub use text::{clip, is_unprintable, printable, suggest};

@@ -69,6 +69,6 @@ pub struct Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", crate::printable(&self.file), self.line, self.column)
+        write!(f, "{}:{}:{}", crate::text::printable(&self.file), self.line, self.column)
     }
 }

@@ -31,6 +31,7 @@
 //! | Kafka, and the schema registry | [`message`] |
 //! | JSON | [`json`] |
 //! | a schema that is known only at run time | [`value`] |
+//! | walking, building and comparing schemas | [`schema`] |
 //! | dates, times, decimals and UUIDs | [`logical`] |
 //! | untrusted input | [`Limits`] |
 //!
@@ -106,6 +107,8 @@ pub use avro_derive::Avro;
 /// `generate!("schemas/person.avdl", borrowed, btree_map("."))`.
 #[cfg(feature = "macros")]
 pub use avro_derive::generate;
+#[doc(inline)]
+pub use avro_idl::schema;
 pub use avro_idl::{Limits, Schema};
 #[doc(no_inline)]
 pub use bytes::{self, Bytes};

@@ -2,7 +2,6 @@
 
 mod error;
 mod render;
-mod text;
 
 use std::fmt;
 
@@ -10,12 +9,11 @@ use annotate_snippets::Renderer;
 
 pub use error::{Error, Result};
 use render::Excerpt;
-pub use text::{clip, is_unprintable, printable, suggest};
-pub(crate) use text::{quote, quote_list};
 
 use crate::ir::Table;
+use crate::limits::{Limit, Limits};
 use crate::source::{Location, Source, Span};
-use crate::{Limit, Limits};
+use crate::text::{printable, quote};
 
 /// One error or warning. It displays as rustc would print it, with the source line and a marker.
 #[derive(Clone)]
@@ -105,17 +103,6 @@ impl fmt::Display for Diagnostic {
 impl fmt::Debug for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-impl Table {
-    /// The file, line and column of `span`, unless it is of a type that has no text.
-    pub fn location(&self, span: Span) -> Option<Location> {
-        Some(self.source(span)?.location(span.start))
-    }
-
-    fn source(&self, span: Span) -> Option<&Source> {
-        self.sources.get(span.source).filter(|_| span != Span::default())
     }
 }
 

@@ -2,9 +2,9 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::text::is_unprintable;
-use super::{Diagnostic, printable};
+use super::Diagnostic;
 use crate::source::{Location, Source, Span};
+use crate::text::{is_unprintable, printable};
 
 /// How many characters of a line are kept before a marker, under it, and after it.
 const CONTEXT_CHARS: usize = 100;

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::logical;
-use crate::diagnostic::{Diagnostic, Report, quote};
-use crate::ir::{Definition, Field, Kind, Message, Named, NamedId, Span, Table, Type};
+use crate::diagnostic::{Diagnostic, Report};
+use crate::ir::{Definition, Field, Kind, Message, Named, NamedId, Properties, Span, Table, Type};
+use crate::logical::{self, Underlying};
+use crate::text::quote;
 
 pub(super) struct Checker<'a> {
     pub(super) table: &'a Table,
@@ -14,7 +15,9 @@ pub(super) struct Checker<'a> {
 
 impl Checker<'_> {
     pub(super) fn named(&mut self, named: &Named) {
-        self.ignored_logical_type(logical::fault_of_named(named), named.span);
+        if named.logical.is_none() {
+            self.ignored_logical_type(&named.properties, named.underlying(), named.span);
+        }
         self.fields(named.fields());
     }
 
@@ -45,12 +48,8 @@ impl Checker<'_> {
     }
 
     fn misplaced_logical_type(&mut self, field: &Field) {
-        let Some(name) = logical::name(&field.properties) else { return };
-        let types = match &field.ty.kind {
-            Kind::Union(branches) => branches,
-            _ => std::slice::from_ref(&field.ty),
-        };
-        if types.iter().all(|ty| self.table.logical(ty).is_none()) {
+        let Some(name) = logical::name_in(&field.properties) else { return };
+        if field.ty.branches().iter().all(|ty| self.table.logical(ty).is_none()) {
             let message =
                 format!("the logical type {} is on the field, where it has no effect", quote(name));
             self.report
@@ -58,15 +57,24 @@ impl Checker<'_> {
         }
     }
 
-    fn ignored_logical_type(&mut self, fault: Option<(&str, String)>, span: Span) {
-        if let Some((name, why)) = fault {
+    fn ignored_logical_type(
+        &mut self,
+        properties: &Properties,
+        ty: Option<Underlying>,
+        span: Span,
+    ) {
+        if let Some(name) = logical::name_in(properties)
+            && let Some(why) = logical::fault(name, ty)
+        {
             self.report
                 .warn(self.at(span, format!("the logical type {} is ignored: {why}", quote(name))));
         }
     }
 
     pub(super) fn ty(&mut self, ty: &Type) {
-        self.ignored_logical_type(logical::fault_of_type(ty), ty.span);
+        if ty.logical.is_none() {
+            self.ignored_logical_type(&ty.properties, ty.underlying(), ty.span);
+        }
         match &ty.kind {
             Kind::Array(inner) | Kind::Map(inner) => self.ty(inner),
             Kind::Union(branches) => {

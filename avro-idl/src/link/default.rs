@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use super::fields_mut;
 use super::literal::{Evaluator, Failure};
-use crate::diagnostic::{Diagnostic, Report, quote, quote_list};
+use crate::diagnostic::{Diagnostic, Report};
 use crate::ir::{Definition, Field, Json, Kind, Literal, NamedId, Span, Table, Type};
-use crate::syntax::literal::java_number;
+use crate::syntax::literal::java_double;
+use crate::text::{quote, quote_list};
 use crate::{Limit, Limits};
 
 /// The fuel that a default brings along for each byte of its text, and at least. Whatever more it
@@ -54,20 +55,15 @@ pub(super) fn assign(
 }
 
 /// Java reads a string as a number where that is the whole default of a float or a double.
+/// Returns whether the default has become a JSON number.
 fn unquote_number(field: &mut Field) -> bool {
     let (Kind::Float | Kind::Double, Some(Json::String(text))) =
         (&field.ty.kind, &field.default_json)
     else {
         return false;
     };
-    // The suffix keeps a leading zero from meaning octal.
-    let digits = text.trim().trim_end_matches(['f', 'F', 'd', 'D']);
-    let Some(number) = java_number(&format!("{digits}d")).filter(|_| !digits.contains(['x', 'X']))
-    else {
-        return false;
-    };
-    field.default_json = Some(Json::Number(number));
-    true
+    let Some(number) = java_double(text) else { return false };
+    matches!(field.default_json.insert(number), Json::Number(_))
 }
 
 fn quoted_number(table: &Table, span: Span) -> Diagnostic {

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::ir::{Definition, Field, Json, Kind, Literal, NamedId, Table, Type};
+use crate::json::is_non_finite;
 
 /// Why a default is no value of its type.
 pub(super) enum Failure<'a> {
@@ -186,10 +187,6 @@ impl<'a> Evaluator<'a> {
             _ => None,
         }
     }
-}
-
-pub(crate) fn is_non_finite(text: &str) -> bool {
-    matches!(text, "NaN" | "Infinity" | "-Infinity")
 }
 
 /// Each code point up to 255 is one byte.

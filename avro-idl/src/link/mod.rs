@@ -3,20 +3,17 @@
 mod check;
 mod default;
 mod literal;
-pub(crate) mod logical;
 mod names;
 mod nesting;
 mod redefinition;
 
 use std::collections::{HashMap, HashSet};
 
-pub(crate) use literal::is_non_finite;
-
-use crate::Limits;
 use crate::diagnostic::Report;
 use crate::ir::{
     Definition, Field, Kind, Message, Name, Named, NamedId, Source, Span, Table, Type,
 };
+use crate::limits::Limits;
 use crate::syntax::Uses;
 
 /// Everything that was read, not yet linked.
@@ -105,7 +102,7 @@ struct Targets {
 impl Targets {
     /// Points references at their definitions, and fills in logical types.
     fn bind(&self, ty: &mut Type) {
-        ty.logical = logical::of_type(ty);
+        ty.logical = ty.spelt_logical();
         match &mut ty.kind {
             Kind::Array(inner) | Kind::Map(inner) => self.bind(inner),
             Kind::Union(branches) => branches.iter_mut().for_each(|branch| self.bind(branch)),
@@ -115,7 +112,7 @@ impl Targets {
     }
 
     fn bind_named(&self, named: &mut Named) {
-        named.logical = logical::of_named(named);
+        named.logical = named.spelt_logical();
         fields_mut(named).iter_mut().for_each(|field| self.bind(&mut field.ty));
     }
 

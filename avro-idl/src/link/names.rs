@@ -2,10 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::diagnostic::{Diagnostic, Report, quote, suggest};
+use crate::diagnostic::{Diagnostic, Report};
 use crate::ir::{NamedId, Table};
-use crate::syntax::names::{LOGICAL_KEYWORDS, PRIMITIVES};
+use crate::logical::{self, Row};
+use crate::names::PRIMITIVES;
 use crate::syntax::{Reference, Uses, null_namespace_warning};
+use crate::text::{quote, suggest};
 
 /// How many pairs of bytes are compared, in all, to find what unknown names were meant to be.
 const COMPARISONS: usize = 30_000_000;
@@ -88,7 +90,7 @@ fn advice(reference: &Reference) -> Option<String> {
         ("union", false) => {
             return Some(r#"a union is an array of its branches: `["null", "string"]`"#.to_owned());
         }
-        ("date" | "uuid" | "decimal" | "timestamp-millis" | "timestamp-micros", false) => {
+        (_, false) if Row::named(word).is_some() => {
             return Some(format!(
                 r#"a logical type annotates another: `{{"type": ..., "logicalType": "{word}"}}`"#
             ));
@@ -101,8 +103,7 @@ fn advice(reference: &Reference) -> Option<String> {
 fn near_name<'a>(table: &'a Table, reference: &Reference) -> Option<&'a str> {
     let wanted = &reference.name;
     let names = || table.named.iter().map(|named| &named.name);
-    let keywords =
-        LOGICAL_KEYWORDS.map(|(keyword, ..)| keyword).into_iter().filter(|_| reference.is_idl);
+    let keywords = logical::idl_keywords().filter(|_| reference.is_idl);
     let built_in = PRIMITIVES.into_iter().chain(keywords).filter(|_| reference.is_short);
     let simple = suggest(wanted.simple(), names().map(|name| name.simple()).chain(built_in))?;
     let best = names()

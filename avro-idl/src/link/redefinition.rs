@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::diagnostic::{Diagnostic, Report, quote};
+use crate::diagnostic::{Diagnostic, Report};
 use crate::ir::{Definition, Field, Json, Kind, Named, NamedId, Table, Type};
+use crate::text::quote;
 
 pub(super) fn check(table: &Table, repeats: &[(NamedId, Named)], report: &mut Report) {
     let mut seen = HashSet::new();

@@ -1,6 +1,7 @@
 //! Reads the inputs of a compilation and whatever they import, each file once.
 
 mod files;
+mod linked;
 mod search;
 
 use std::collections::{HashMap, HashSet};
@@ -8,12 +9,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use files::{Disk, Files, NoFiles};
+use linked::Input;
+pub(crate) use linked::Linked;
 
-use crate::compilation::{Compilation, Input};
-use crate::diagnostic::{Diagnostic, Report, quote};
+use crate::diagnostic::{Diagnostic, Report};
 use crate::ir::{Message, Protocol, Source, Type};
 use crate::link::{self, Program};
 use crate::syntax::{self, Format, Import, Item};
+use crate::text::quote;
 use crate::{Error, Limit, Limits, Result};
 
 pub(crate) struct Loader<'a> {
@@ -238,7 +241,7 @@ impl<'a> Loader<'a> {
         None
     }
 
-    pub(crate) fn finish(mut self) -> Result<Compilation> {
+    pub(crate) fn finish(mut self) -> Result<Linked> {
         let own_messages = self.messages.len();
         self.load_referenced_types();
         let Self {
@@ -266,7 +269,13 @@ impl<'a> Loader<'a> {
             source,
             root: headers[source].root.take(),
         });
-        Ok(Compilation::new(table, inputs.collect(), protocol, diagnostics, read))
+        Ok(Linked {
+            table: table.into(),
+            inputs: inputs.collect(),
+            protocol,
+            warnings: diagnostics,
+            files: read,
+        })
     }
 }
 

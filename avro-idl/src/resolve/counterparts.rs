@@ -55,7 +55,7 @@ impl Counterparts {
         let (mut matched, mut unmatched) = (Vec::new(), Vec::new());
         for id in old.ids() {
             if matches(id).is_empty() { &mut unmatched } else { &mut matched }.push(id);
-            let pair = |&at| (reference(old, id), reference(new, NamedId(at)));
+            let pair = |&at| (old.reference(id), new.reference(NamedId(at)));
             found.pairs.extend(matches(id).iter().map(pair));
         }
 
@@ -69,7 +69,7 @@ impl Counterparts {
         reach(old, matched, &mut is_reached);
         for id in unmatched {
             if !is_reached[id.0] {
-                found.removed.push(reference(old, id));
+                found.removed.push(old.reference(id));
                 reach(old, vec![id], &mut is_reached);
             }
         }
@@ -86,10 +86,6 @@ fn reach(table: &Table, mut work: Vec<NamedId>, is_reached: &mut [bool]) {
                 .for_each(|field| field.ty.references(&mut |id| work.push(id)));
         }
     }
-}
-
-fn reference(table: &Table, id: NamedId) -> Type {
-    Type { span: table[id].span, ..Kind::Named(id).into() }
 }
 
 /// How many folders two paths share, counted from their files upward.

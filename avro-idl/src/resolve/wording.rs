@@ -5,11 +5,11 @@ use super::graph::{MAX_STEPS, Node};
 use super::problem::Problem;
 use super::rules::Sides;
 use crate::ir::{Definition, Kind, Logical, Name, Table, Type};
-use crate::printable;
+use crate::text::{self, printable};
 
 /// A name from a schema that may be anyone's: short, and with no control characters.
 pub(super) fn clip(name: &str) -> String {
-    printable(&crate::clip(name)).into_owned()
+    printable(&text::clip(name)).into_owned()
 }
 
 /// The first few of `items`, and how many more there are.

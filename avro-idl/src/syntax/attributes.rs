@@ -1,43 +1,10 @@
 //! The parts of definitions that JSON and IDL spell alike.
 
-use std::collections::HashMap;
-
 use super::Reader;
-use super::value::{Member, Node, find, properties};
-use crate::diagnostic::{Diagnostic, quote, quote_list};
+use super::value::{Member, Node, find};
+use crate::diagnostic::Diagnostic;
 use crate::ir::{Definition, Field, Name, Named, Order, Span, Type};
-
-/// The keys that are no custom properties, of each kind of object.
-pub(super) mod reserved {
-    pub(in crate::syntax) const ENUM: &[&str] = &[
-        "default",
-        "type",
-        "name",
-        "namespace",
-        "doc",
-        "aliases",
-        "fields",
-        "items",
-        "values",
-        "size",
-        "symbols",
-    ];
-    /// Those of an enum, but for `default`.
-    pub(in crate::syntax) const TYPE: &[&str] = ENUM.split_at(1).1;
-    pub(in crate::syntax) const FIELD: &[&str] =
-        &["name", "type", "doc", "default", "order", "aliases"];
-    pub(in crate::syntax) const PROTOCOL: &[&str] =
-        &["protocol", "namespace", "doc", "types", "messages", "errors"];
-    pub(in crate::syntax) const MESSAGE: &[&str] =
-        &["doc", "request", "response", "errors", "one-way"];
-}
-
-/// A name as it is written, and where.
-pub(super) type Word<'t> = (&'t str, Span);
-
-pub(super) fn reserved_keys(definition: &Definition) -> &'static [&'static str] {
-    if matches!(definition, Definition::Enum { .. }) { reserved::ENUM } else { reserved::TYPE }
-}
+use crate::names::{Word, reserved, reserved_keys};
 
 impl Reader<'_> {
     pub(super) fn wrong_value(&self, node: &Node<'_>, what: &str, wanted: &str) -> Diagnostic {
@@ -54,7 +21,7 @@ impl Reader<'_> {
         match node.as_str() {
             // A dotted name overrides the namespace, whatever that is.
             Some(_) if name.contains('.') => {}
-            Some(namespace) => self.check_namespace(namespace, node.span),
+            Some(namespace) => self.names().check_namespace(namespace, node.span),
             None if self.is_idl => {
                 self.report.invalid(self.wrong_value(node, "a namespace", "a string"))
             }
@@ -62,6 +29,13 @@ impl Reader<'_> {
             None => self.report.warn(self.wrong_value(node, "a namespace", "a string")),
         }
         node.as_str()
+    }
+
+    /// Returns the full name that a definition gives itself.
+    pub(super) fn type_name(&mut self, text: &str, span: Span, namespace: &str) -> Name {
+        let name = self.full_name(text, namespace, span);
+        self.names().check_type_name(&name, (text, span));
+        name
     }
 
     pub(super) fn named(
@@ -73,7 +47,7 @@ impl Reader<'_> {
     ) -> Named {
         let aliases = self.aliases(members).into_iter();
         let aliases = aliases.map(|alias| self.full_name(alias, name.namespace(), span)).collect();
-        let properties = properties(members, reserved_keys(&definition));
+        let properties = self.properties(members, reserved_keys(&definition));
         Named { name, definition, doc, aliases, logical: None, properties, is_empty: false, span }
     }
 
@@ -85,7 +59,7 @@ impl Reader<'_> {
         default: Option<&Node<'_>>,
         members: &[Member<'_>],
     ) -> Field {
-        self.check_name(name, span, "field name");
+        self.names().check_name(name, span, "field name");
         if let Some(default) = default {
             self.uses.default_spans.insert(span, default.span);
         }
@@ -93,11 +67,11 @@ impl Reader<'_> {
             name: name.to_owned(),
             ty,
             doc,
-            default_json: default.map(Node::to_json),
+            default_json: default.map(|node| self.json(node)),
             default: None,
             order: find(members, "order").map_or(Order::Ascending, |node| self.order(node)),
             aliases: self.aliases(members).into_iter().map(str::to_owned).collect(),
-            properties: properties(members, reserved::FIELD),
+            properties: self.properties(members, reserved::FIELD),
             span,
         }
     }
@@ -131,47 +105,5 @@ impl Reader<'_> {
             }
         }
         aliases
-    }
-
-    pub(super) fn enumeration(
-        &mut self,
-        symbols: &[Word<'_>],
-        default: Option<Word<'_>>,
-    ) -> Definition {
-        let mut positions = HashMap::with_capacity(symbols.len());
-        for (position, &(symbol, span)) in symbols.iter().enumerate() {
-            self.check_name(symbol, span, "enum symbol");
-            let first = *positions.entry(symbol).or_insert(position);
-            if first != position {
-                let error = self.at(span, format!("the symbol {} is listed twice", quote(symbol)));
-                self.report.invalid(error.mark(self.source, symbols[first].1, "first listed here"));
-            }
-        }
-        let names = symbols.iter().map(|&(symbol, _)| symbol);
-        let default = default.and_then(|(symbol, span)| {
-            let position = positions.get(symbol).copied();
-            if position.is_none() {
-                let error = self.at(
-                    span,
-                    format!("the default {} is not one of the enum's symbols", quote(symbol)),
-                );
-                self.report.invalid(
-                    error.help(format!("the symbols are [{}]", quote_list(names.clone()))),
-                );
-            }
-            position
-        });
-        Definition::Enum { symbols: names.map(str::to_owned).collect(), default }
-    }
-
-    /// Java keeps a size in 32 bits, with a sign.
-    pub(super) fn fixed(&mut self, size: Option<&str>, span: Span) -> Option<Definition> {
-        let size = size.and_then(|size| usize::try_from(size.parse::<i32>().ok()?).ok());
-        if size.is_none() {
-            let message =
-                format!("the size of a fixed must be a whole number from 0 to {}", i32::MAX);
-            self.report.error(self.at(span, message));
-        }
-        Some(Definition::Fixed { size: size? })
     }
 }

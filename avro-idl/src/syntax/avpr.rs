@@ -1,10 +1,10 @@
 //! Protocols in JSON.
 
-use super::attributes::reserved;
 use super::avsc::doc;
-use super::value::{Member, Node, Value, properties};
+use super::value::{Member, Node, Value};
 use super::{Item, Reader};
 use crate::ir::{Kind, Message, Name, Protocol};
+use crate::names::reserved;
 
 impl Reader<'_> {
     pub(super) fn json_protocol(&mut self, node: &Node<'_>) {
@@ -25,14 +25,15 @@ impl Reader<'_> {
                 self.document.items.extend(message.map(Item::Message));
             }
         }
-        let properties = properties(node.members(), reserved::PROTOCOL);
+        let properties = self.properties(node.members(), reserved::PROTOCOL);
         self.document.protocol =
             Some(Protocol { name, doc: doc(node), properties, messages: Vec::new() });
     }
 
     fn json_message(&mut self, member: &Member<'_>, namespace: &str) -> Option<Message> {
         let node = &member.node;
-        let request = self.json_fields(node, "request", "a message", namespace)?;
+        let request = self.required_array(node, "request", "a message")?;
+        let request = self.json_fields(request, namespace);
         let one_way = node.get("one-way").is_some_and(|flag| match flag.value {
             Value::Boolean(one_way) => one_way,
             _ => {
@@ -48,7 +49,7 @@ impl Reader<'_> {
         };
         let errors = self.optional_array(node, "errors").iter();
         let errors = errors.map(|error| self.json_type(error, namespace)).collect();
-        let properties = properties(node.members(), reserved::MESSAGE);
+        let properties = self.properties(node.members(), reserved::MESSAGE);
         Some(Message {
             name: member.key.to_string(),
             doc: doc(node),

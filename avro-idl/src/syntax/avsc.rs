@@ -1,47 +1,25 @@
-//! Schemas in JSON.
+//! The parts of a JSON schema that hold no other type: names, references, enums and fixed types.
 
-use pest::iterators::Pairs;
-
-use super::attributes::{Word, reserved};
-use super::grammar::{Rule, parts};
-use super::value::{Node, Value, properties};
-use super::{BROKEN, Item, Reader, names, null_namespace_warning, unlinked};
-use crate::diagnostic::{quote, suggest};
+use super::value::{Node, Value};
+use super::{Item, Reader, null_namespace_warning, unlinked};
 use crate::ir::{Definition, Field, Kind, Name, Span, Type};
+use crate::names::{self, Word};
+use crate::text::{quote, suggest};
 
 pub(super) fn doc(node: &Node<'_>) -> Option<String> {
     node.get("doc")?.as_str().map(str::to_owned)
 }
 
 impl Reader<'_> {
-    pub(super) fn json_file(&mut self, file: Pairs<'_, Rule>) {
-        for value in file.flat_map(parts).take(1) {
-            let node = self.node(value);
-            if node.get("protocol").is_some() && node.get("type").is_none() {
-                self.json_protocol(&node);
-            } else {
-                self.document.root = Some(self.json_type(&node, ""));
-            }
+    pub(super) fn json_file(&mut self, node: &Node<'_>) {
+        if node.get("protocol").is_some() && node.get("type").is_none() {
+            self.json_protocol(node);
+        } else {
+            self.document.root = Some(self.json_type(node, ""));
         }
     }
 
-    pub(super) fn json_type(&mut self, node: &Node<'_>, namespace: &str) -> Type {
-        let ty = match &node.value {
-            Value::String(name) => Some(self.json_reference(name, node.span, namespace)),
-            Value::Array(nodes) => {
-                let mut branches = Vec::with_capacity(nodes.len());
-                for branch in nodes {
-                    branches.push(self.json_type(branch, namespace));
-                }
-                Some(unlinked(Kind::Union(branches), node.span))
-            }
-            Value::Object(_) => self.json_object(node, namespace),
-            _ => Some(self.not_a_type(node)),
-        };
-        ty.unwrap_or_else(|| Kind::Named(BROKEN).into())
-    }
-
-    fn not_a_type(&mut self, node: &Node<'_>) -> Type {
+    pub(super) fn not_a_type(&mut self, node: &Node<'_>) -> Type {
         let error = self.wrong_value(node, "a type", "a name, an object or an array of branches");
         if matches!(node.value, Value::Null) {
             self.report.invalid(error.help("the null type is written `\"null\"`, in quotes"));
@@ -50,7 +28,7 @@ impl Reader<'_> {
         self.broken(error)
     }
 
-    fn json_reference(&mut self, text: &str, span: Span, namespace: &str) -> Type {
+    pub(super) fn json_reference(&mut self, text: &str, span: Span, namespace: &str) -> Type {
         if let Some(kind) = names::primitive(text) {
             return unlinked(kind, span);
         }
@@ -65,46 +43,13 @@ impl Reader<'_> {
         self.reference(name, is_short, span)
     }
 
-    fn json_object(&mut self, node: &Node<'_>, namespace: &str) -> Option<Type> {
-        let tag = self.required(node, "type", "a schema")?;
-        let kind = match tag.as_str() {
-            Some(keyword @ ("record" | "error" | "enum" | "fixed")) => {
-                return self.json_named(node, keyword, namespace);
-            }
-            Some("array") => Kind::Array(self.json_inner(node, "items", "an array", namespace)?),
-            Some("map") => Kind::Map(self.json_inner(node, "values", "a map", namespace)?),
-            other => match other.and_then(names::primitive) {
-                Some(kind) => kind,
-                None => return self.json_wrapper(node, tag, namespace),
-            },
-        };
-        Some(Type {
-            properties: properties(node.members(), reserved::TYPE),
-            ..unlinked(kind, node.span)
-        })
-    }
-
-    fn json_inner(
+    /// Reads `{"type": X}` for a named type `X`, whose other keys Java ignores.
+    pub(super) fn json_wrapped_reference(
         &mut self,
         node: &Node<'_>,
-        key: &str,
-        what: &str,
+        (text, span): Word<'_>,
         namespace: &str,
-    ) -> Option<Box<Type>> {
-        let inner = self.required(node, key, what)?;
-        Some(Box::new(self.json_type(inner, namespace)))
-    }
-
-    /// `{"type": X}` for a named type `X`, whose other keys Java ignores.
-    fn json_wrapper(&mut self, node: &Node<'_>, tag: &Node<'_>, namespace: &str) -> Option<Type> {
-        let Some(text) = tag.as_str() else {
-            let error = self.wrong_value(tag, "`type`", "the name of a type");
-            if !matches!(tag.value, Value::Array(_) | Value::Object(_)) {
-                return Some(self.broken(error));
-            }
-            self.report.invalid(error.help("remove the object around it"));
-            return Some(self.json_type(tag, namespace));
-        };
+    ) -> Type {
         let shapes = [
             ("fields", "record"),
             ("symbols", "enum"),
@@ -114,29 +59,17 @@ impl Reader<'_> {
         ];
         let shape = shapes.into_iter().find(|(key, _)| node.get(key).is_some());
         if let Some(keyword) = suggest(text, shape.map(|(_, keyword)| keyword))
-            && let name = self.full_name(text, namespace, tag.span)
+            && let name = self.full_name(text, namespace, span)
             && !self.defined.contains(&name)
         {
             self.unreadable(node);
-            let error = self.at(tag.span, format!("unknown type {}", quote(text)));
-            return Some(self.broken(error.did_you_mean(Some(keyword))));
+            let error = self.at(span, format!("unknown type {}", quote(text)));
+            return self.broken(error.did_you_mean(Some(keyword)));
         }
-        Some(self.json_reference(text, tag.span, namespace))
+        self.json_reference(text, span, namespace)
     }
 
-    fn json_named(&mut self, node: &Node<'_>, keyword: &str, namespace: &str) -> Option<Type> {
-        let (name, span) = self.json_type_name(node, keyword, namespace)?;
-        let definition = match keyword {
-            "enum" => self.json_enum(node),
-            "fixed" => self.json_fixed(node),
-            _ => self
-                .json_fields(node, "fields", "a record", name.namespace())
-                .map(|fields| Definition::Record { fields, is_error: keyword == "error" }),
-        };
-        self.json_define(node, (name, span), definition)
-    }
-
-    fn json_type_name(
+    pub(super) fn json_type_name(
         &mut self,
         node: &Node<'_>,
         keyword: &str,
@@ -150,7 +83,7 @@ impl Reader<'_> {
         Some((name, span))
     }
 
-    fn json_define(
+    pub(super) fn json_define(
         &mut self,
         node: &Node<'_>,
         (name, span): (Name, Span),
@@ -171,33 +104,12 @@ impl Reader<'_> {
         self.uses.unreadable.extend(name.map(|name| Name::new(name, "").simple().to_owned()));
     }
 
-    pub(super) fn json_fields(
-        &mut self,
-        node: &Node<'_>,
-        key: &str,
-        what: &str,
-        namespace: &str,
-    ) -> Option<Vec<Field>> {
-        let nodes = self.required_array(node, key, what)?;
-        let mut fields = Vec::with_capacity(nodes.len());
-        for field in nodes {
-            if !matches!(field.value, Value::Object(_)) {
-                self.report.error(self.wrong_value(field, "a field", "an object"));
-            } else if let Some(ty) = self.required(field, "type", "a field") {
-                let ty = self.json_type(ty, namespace);
-                self.json_field(field, ty, &mut fields);
-            }
-        }
-        Some(fields)
+    pub(super) fn json_field(&mut self, node: &Node<'_>, ty: Type) -> Option<Field> {
+        let name = self.json_name(node, "name", "a field")?;
+        Some(self.field(name, ty, doc(node), node.get("default"), node.members()))
     }
 
-    fn json_field(&mut self, node: &Node<'_>, ty: Type, fields: &mut Vec<Field>) {
-        if let Some(name) = self.json_name(node, "name", "a field") {
-            fields.push(self.field(name, ty, doc(node), node.get("default"), node.members()));
-        }
-    }
-
-    fn json_enum(&mut self, node: &Node<'_>) -> Option<Definition> {
+    pub(super) fn json_enum(&mut self, node: &Node<'_>) -> Option<Definition> {
         let mut symbols = Vec::new();
         for symbol in self.required_array(node, "symbols", "an enum")? {
             match symbol.as_str() {
@@ -211,10 +123,10 @@ impl Reader<'_> {
             }
             Some((default.as_str()?, default.span))
         });
-        Some(self.enumeration(&symbols, default))
+        Some(self.names().enumeration(&symbols, default))
     }
 
-    fn json_fixed(&mut self, node: &Node<'_>) -> Option<Definition> {
+    pub(super) fn json_fixed(&mut self, node: &Node<'_>) -> Option<Definition> {
         let size = self.required(node, "size", "a fixed")?;
         let digits = match &size.value {
             Value::Number(digits) => Some(&**digits),
@@ -224,7 +136,7 @@ impl Reader<'_> {
             }
             _ => None,
         };
-        self.fixed(digits, size.span)
+        self.names().fixed(digits, size.span)
     }
 
     pub(super) fn json_name<'n>(

@@ -1,15 +1,19 @@
 //! Runs the grammar, and words its failures in Avro's terms.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::Pairs;
 
+use super::Reader;
 use super::scan::{self, Lexeme};
-use super::{Reader, names};
-use crate::Limit;
-use crate::diagnostic::{Diagnostic, quote, suggest};
+use crate::diagnostic::Diagnostic;
+use crate::ir::Span;
+use crate::limits::Limit;
+use crate::names;
+use crate::text::{quote, suggest};
 
 /// A level of nesting takes up to four brackets: a union, a record, its `fields` and one field.
 const BRACKETS_PER_LEVEL: usize = 4;
@@ -52,19 +56,21 @@ pub(super) fn parts(pair: Pair<'_>) -> impl Iterator<Item = Pair<'_>> {
 type Repair = (usize, &'static str);
 
 impl Reader<'_> {
-    /// Parses the source as `rule`, and hands the result to `read` unless it is beyond repair.
-    pub(super) fn parse<T>(
-        &mut self,
-        rule: Rule,
-        read: impl FnOnce(&mut Self, Pairs<'_, Rule>) -> T,
-    ) -> Option<T> {
+    /// Returns how many brackets may be open within one record, or within one default or property.
+    pub(super) fn max_brackets(&self) -> usize {
+        self.limits.nesting.saturating_mul(BRACKETS_PER_LEVEL).saturating_add(SPARE_BRACKETS)
+    }
+
+    pub(super) fn report_too_deep(&mut self, span: Span) {
+        let error = self.at(span, "the schema is nested too deeply");
+        self.report.error(error.limit(Limit::Nesting, self.limits));
+    }
+
+    /// Refuses a text that is too deep or too dense to parse. Returns how deep its brackets nest.
+    pub(super) fn check_size(&mut self) -> Option<usize> {
         let source = self.source;
-        let brackets = self.limits.nesting.saturating_mul(BRACKETS_PER_LEVEL);
-        if let Some(at) = scan::too_deep(&source.text, brackets.saturating_add(SPARE_BRACKETS)) {
-            let error = self.at(self.range(at..at + 1), "the schema is nested too deeply");
-            self.report.error(error.limit(Limit::Nesting, self.limits));
-            return None;
-        }
+        let brackets = scan::depth(&source.text, self.max_brackets(), self.is_idl);
+        let brackets = brackets.map_err(|at| self.report_too_deep(self.range(at..at + 1))).ok()?;
         let parts = MIN_PARTS.max(self.limits.schema_size / SCHEMA_BYTES_PER_PART);
         if let Some(at) = scan::too_dense(&source.text, parts) {
             let message = format!("the schema has more than {parts} values, names and comments");
@@ -72,7 +78,16 @@ impl Reader<'_> {
             self.report.error(error.limit(Limit::SchemaSize, self.limits));
             return None;
         }
-        let mut text = std::borrow::Cow::from(&source.text);
+        Some(brackets)
+    }
+
+    /// Parses `text` as `rule`, and hands the result to `read` unless it is beyond repair.
+    pub(super) fn parse<T>(
+        &mut self,
+        rule: Rule,
+        mut text: Cow<'_, str>,
+        read: impl FnOnce(&mut Self, Pairs<'_, Rule>) -> T,
+    ) -> Option<T> {
         for _ in 0..MAX_REPAIRS {
             let error = match Grammar::parse(rule, &text) {
                 Ok(pairs) => return Some(read(self, pairs)),

@@ -4,15 +4,15 @@ use std::borrow::Cow;
 
 use pest::iterators::Pairs;
 
-use super::attributes::{reserved, reserved_keys};
 use super::docs::Docs;
 use super::grammar::{Pair, Rule, parts};
 use super::idl_types::add_default_scale;
-use super::value::{Member, properties};
-use super::{Format, Import, Item, Reader, literal, names};
-use crate::diagnostic::quote;
+use super::value::Member;
+use super::{Format, Import, Item, Reader, literal};
 use crate::ir::{Definition, Field, Json, Kind, Logical, Message, Name, Protocol, Type};
-use crate::link::logical;
+use crate::logical::Row;
+use crate::names::{reserved, reserved_keys};
+use crate::text::quote;
 
 /// The parts of one rule, read from left to right.
 pub(super) struct Parts<'t>(std::iter::Peekable<std::vec::IntoIter<Pair<'t>>>);
@@ -42,7 +42,7 @@ pub(super) fn identifier<'t>(name: &Pair<'t>) -> Cow<'t, str> {
     if text.contains('`') { text.replace('`', "").into() } else { text.into() }
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     pub(super) fn idl_file(&mut self, file: Pairs<'_, Rule>) {
         self.docs = Docs::new(&self.source.text);
         let mut namespace = Cow::from("");
@@ -52,7 +52,8 @@ impl Reader<'_> {
                 Rule::namespace => {
                     let name = Parts::after_keyword(pair).required();
                     namespace = identifier(&name);
-                    self.check_namespace(&namespace, self.span(&name));
+                    let span = self.span(&name);
+                    self.names().check_namespace(&namespace, span);
                 }
                 Rule::main_schema => {
                     self.document.root =
@@ -90,13 +91,13 @@ impl Reader<'_> {
         let (text, span) = (identifier(&name), self.span(&name));
         let name = Name::new(&text, self.namespace(&annotations, &text).unwrap_or_default());
         if let Some((namespace, _)) = text.rsplit_once('.') {
-            self.check_namespace(namespace, span);
+            self.names().check_namespace(namespace, span);
         }
-        self.check_identifier(name.simple(), span, "protocol name");
+        self.names().check_identifier(name.simple(), span, "protocol name");
         for item in parts.0 {
             self.idl_item(item, name.namespace());
         }
-        let properties = properties(&annotations, reserved::PROTOCOL);
+        let properties = self.properties(&annotations, reserved::PROTOCOL);
         self.document.protocol = Some(Protocol { name, doc, properties, messages: Vec::new() });
     }
 
@@ -129,7 +130,7 @@ impl Reader<'_> {
         let (text, span) = (identifier(&written), self.span(&written));
         let namespace = self.namespace(&annotations, &text).unwrap_or(namespace);
         let name = self.type_name(&text, span, namespace);
-        if names::LOGICAL_KEYWORDS.iter().any(|(keyword, ..)| *keyword == written.as_str()) {
+        if Row::of_idl_keyword(written.as_str()).is_some() {
             let error = self.at(span, format!("{} is the name of a built-in type", quote(&text)));
             self.report
                 .invalid(error.help("put the name in backticks, here and wherever it is used"));
@@ -138,7 +139,8 @@ impl Reader<'_> {
             "enum" => Some(self.idl_enum(body)),
             "fixed" => {
                 let size = body.required();
-                self.fixed(literal::java_number(size.as_str()).as_deref(), self.span(&size))
+                let span = self.span(&size);
+                self.names().fixed(literal::java_number(size.as_str()).as_deref(), span)
             }
             _ => {
                 let mut fields = Vec::new();
@@ -152,7 +154,7 @@ impl Reader<'_> {
         };
         self.check_annotations(&annotations, reserved_keys(&definition), &["namespace", "aliases"]);
         let mut named = self.named((name, span), definition, doc, &annotations);
-        if matches!(logical::of_named(&named), Some(Logical::Decimal { .. })) {
+        if matches!(named.spelt_logical(), Some(Logical::Decimal { .. })) {
             add_default_scale(&mut named.properties);
         }
         Some(Item::Named(named))
@@ -172,7 +174,8 @@ impl Reader<'_> {
         }
         let symbols: Vec<_> = symbols.iter().map(|(symbol, span)| (&**symbol, *span)).collect();
         let default = body.optional(Rule::name).map(|name| (identifier(&name), self.span(&name)));
-        self.enumeration(&symbols, default.as_ref().map(|(symbol, span)| (&**symbol, *span)))
+        self.names()
+            .enumeration(&symbols, default.as_ref().map(|(symbol, span)| (&**symbol, *span)))
     }
 
     /// One type, and one or more fields of it.
@@ -224,7 +227,8 @@ impl Reader<'_> {
         };
         let written = parts.required();
         let name = identifier(&written).into_owned();
-        self.check_identifier(&name, self.span(&written), "message name");
+        let span = self.span(&written);
+        self.names().check_identifier(&name, span, "message name");
         let mut request = Vec::new();
         while let Some(parameter) = parts.optional(Rule::parameter) {
             self.idl_fields(parameter, namespace, &mut request);
@@ -233,18 +237,21 @@ impl Reader<'_> {
         let errors =
             parts.optional(Rule::throws).into_iter().flat_map(|list| Parts::after_keyword(list).0);
         let errors = errors.map(|error| self.idl_reference(&error, namespace)).collect();
-        let properties = properties(&annotations, reserved::MESSAGE);
+        let properties = self.properties(&annotations, reserved::MESSAGE);
         Message { name, doc, properties, request, response, errors, one_way }
     }
 
-    pub(super) fn annotations<'t>(&mut self, parts: &mut Parts<'t>) -> Vec<Member<'t>> {
+    pub(super) fn annotations<'t>(&mut self, parts: &mut Parts<'t>) -> Vec<Member<'t>>
+    where
+        'a: 't,
+    {
         let mut members = Vec::new();
         while let Some(annotation) = parts.optional(Rule::annotation) {
             let mut parts = Parts::of(annotation);
             let name = parts.required();
             let node = self.node(Parts::of(parts.required()).required());
             let (key, key_span) = (identifier(&name), self.span(&name));
-            self.check_identifier(&key, key_span, "annotation name");
+            self.names().check_identifier(&key, key_span, "annotation name");
             members.push(Member { key, key_span, node });
         }
         self.without_repeats(members)

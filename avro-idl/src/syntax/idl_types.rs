@@ -1,22 +1,18 @@
 //! The types of IDL.
 
-use super::attributes::reserved;
 use super::grammar::{Pair, Rule, parts};
 use super::idl::{Parts, identifier};
-use super::value::{Member, properties};
-use super::{Reader, literal, names, unlinked};
+use super::value::Member;
+use super::{Reader, literal, unlinked};
 use crate::ir::{Json, Kind, Logical, Properties, Type};
-use crate::link::logical;
+use crate::logical::Row;
+use crate::names::{self, reserved};
 
 /// Java's IDL reader always spells out the scale of a decimal.
 pub(super) fn add_default_scale(properties: &mut Properties) {
     if properties.iter().all(|(key, _)| key != "scale") {
         properties.push(("scale".to_owned(), Json::Number("0".to_owned())));
     }
-}
-
-fn logical_type(name: &str) -> (String, Json) {
-    ("logicalType".to_owned(), Json::String(name.to_owned()))
 }
 
 impl Reader<'_> {
@@ -53,12 +49,12 @@ impl Reader<'_> {
 
     fn idl_decimal(&mut self, pair: Pair<'_>) -> Type {
         let mut ty = unlinked(Kind::Bytes, self.span(&pair));
-        ty.properties.push(logical_type("decimal"));
+        ty.properties.push(("logicalType".to_owned(), "decimal".into()));
         for (key, word) in ["precision", "scale"].into_iter().zip(parts(pair)) {
             let number = literal::java_number(word.as_str()).map_or(Json::Null, Json::Number);
             ty.properties.push((key.to_owned(), number));
         }
-        if logical::of_type(&ty).is_none() {
+        if ty.spelt_logical().is_none() {
             let message =
                 "a decimal needs a precision of at least 1, and a scale from 0 to the precision";
             self.report.invalid(self.at(ty.span, message));
@@ -74,10 +70,10 @@ impl Reader<'_> {
         if let Some(kind) = names::primitive(text) {
             return unlinked(kind, span);
         }
-        if let Some((_, logical, kind)) =
-            names::LOGICAL_KEYWORDS.into_iter().find(|(keyword, ..)| *keyword == text)
+        if let Some(row) = Row::of_idl_keyword(text)
+            && let Some(kind) = Kind::of_underlying(row.underlying[0])
         {
-            return Type { properties: vec![logical_type(logical.name())], ..unlinked(kind, span) };
+            return Type { properties: row.logical.to_properties(), ..unlinked(kind, span) };
         }
         let text = identifier(name);
         let name = self.full_name(&text, namespace, span);
@@ -102,7 +98,7 @@ impl Reader<'_> {
             _ => self.check_annotations(annotations, reserved::TYPE, &[]),
         }
         let implied = ty.properties.len();
-        for (key, value) in properties(annotations, reserved::TYPE) {
+        for (key, value) in self.properties(annotations, reserved::TYPE) {
             match ty.properties[..implied].iter().find(|(implied, _)| *implied == key) {
                 Some((_, implied)) if *implied == value => {}
                 Some(_) => {
@@ -113,7 +109,7 @@ impl Reader<'_> {
                 None => ty.properties.push((key, value)),
             }
         }
-        if matches!(logical::of_type(ty), Some(Logical::Decimal { .. })) {
+        if matches!(ty.spelt_logical(), Some(Logical::Decimal { .. })) {
             add_default_scale(&mut ty.properties);
         }
     }

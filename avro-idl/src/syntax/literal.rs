@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::json::Json;
+
 /// What is wrong with a string, and where inside its quotes.
 pub(super) struct Flaw {
     pub(super) range: Range<usize>,
@@ -79,7 +81,7 @@ pub(super) fn is_json_number(text: &str) -> bool {
 }
 
 /// The JSON spelling of a Java literal such as `0x1F`, `017`, `5L`, `.5f` or `0x1.8p1`.
-pub(crate) fn java_number(text: &str) -> Option<String> {
+pub(super) fn java_number(text: &str) -> Option<String> {
     if is_json_number(text) {
         return Some(text.to_owned());
     }
@@ -97,15 +99,44 @@ pub(crate) fn java_number(text: &str) -> Option<String> {
     if whole.chars().all(|c| c.is_digit(radix.max(10))) {
         return Some(format!("{sign}{}", u64::from_str_radix(whole, radix).ok()?));
     }
-    let digits = digits.strip_suffix(['f', 'd']).unwrap_or(digits);
-    let value = match digits.strip_prefix("0x") {
+    match java_double(&text)? {
+        Json::Number(number) => Some(number),
+        _ => None,
+    }
+}
+
+/// Returns JSON's stand-in for a word such as `+Infinity`, which Java has for a number.
+pub(super) fn java_non_finite(word: &str) -> Option<&'static str> {
+    match word {
+        "NaN" | "+NaN" | "-NaN" => Some("NaN"),
+        "Infinity" | "+Infinity" => Some("Infinity"),
+        "-Infinity" => Some("-Infinity"),
+        _ => None,
+    }
+}
+
+/// Reads `text` as Java's `Double.parseDouble` does.
+pub(crate) fn java_double(text: &str) -> Option<Json> {
+    let text = text.trim_matches(|c: char| c <= ' ' || c.is_whitespace());
+    if let Some(word) = java_non_finite(text) {
+        return Some(word.into());
+    }
+    let text = text.to_ascii_lowercase();
+    let sign = if text.starts_with('-') { "-" } else { "" };
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(&text);
+    let digits = digits.trim_end_matches(['f', 'd']);
+    let value: f64 = match digits.strip_prefix("0x") {
+        _ if !digits.starts_with(|c: char| c == '.' || c.is_ascii_digit()) => return None,
         Some(hex) => hex_float(hex)?,
         None if digits.contains('.') && is_json_number(digits) => {
-            return Some(format!("{sign}{digits}"));
+            return Some(Json::Number(format!("{sign}{digits}")));
         }
         None => digits.parse().ok()?,
     };
-    value.is_finite().then(|| format!("{sign}{value:?}"))
+    Some(match value.is_finite() {
+        true => Json::Number(format!("{sign}{value:?}")),
+        false => format!("{sign}Infinity").into(),
+    })
 }
 
 fn hex_float(text: &str) -> Option<f64> {

@@ -6,12 +6,13 @@
 mod attributes;
 mod avpr;
 mod avsc;
+mod avsc_types;
 mod docs;
 mod grammar;
 mod idl;
 mod idl_types;
 pub(crate) mod literal;
-pub(crate) mod names;
+mod pieces;
 mod scan;
 mod value;
 
@@ -20,9 +21,10 @@ use std::ops::Range;
 
 use grammar::{Pair, Rule};
 
-use crate::diagnostic::{Diagnostic, Report};
-use crate::ir::{Kind, Message, Name, Named, NamedId, Protocol, Source, Span, Type};
-use crate::{Limit, Limits};
+use crate::diagnostic::{Diagnostic, Error, Report};
+use crate::ir::{Json, Kind, Message, Name, Named, NamedId, Protocol, Source, Span, Type};
+use crate::limits::{Limit, Limits};
+use crate::names::NameChecker;
 
 /// Stands in for a type whose fault has been reported.
 pub(crate) const BROKEN: NamedId = NamedId(usize::MAX);
@@ -89,28 +91,36 @@ pub(crate) fn read(
     report: &mut Report,
 ) -> Option<Document> {
     let is_idl = format == Format::Idl || (format == Format::Either && scan::is_idl(&source.text));
-    let mut reader = Reader {
-        source,
-        index,
-        is_idl,
-        limits,
-        uses,
-        report,
-        document: Document::default(),
-        docs: docs::Docs::default(),
-        defined: HashSet::new(),
-        repeated_bytes: 0,
-    };
+    let mut reader = Reader::new(source, index, is_idl, limits, uses, report);
     let parsed = if is_idl {
-        reader.parse(Rule::idl_file, Reader::idl_file)
+        reader
+            .check_size()
+            .and_then(|_| reader.parse(Rule::idl_file, (&source.text).into(), Reader::idl_file))
     } else {
-        reader.parse(Rule::json_file, Reader::json_file)
+        reader.json_document().map(|node| reader.json_file(&node))
     };
     if parsed.is_none() {
         let words = source.text.split(|c: char| !c.is_alphanumeric() && c != '_');
         reader.uses.unreadable.extend(words.map(str::to_owned));
     }
     parsed.map(|()| reader.document)
+}
+
+/// Reads any JSON value, strictly.
+impl std::str::FromStr for Json {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let (source, limits) = (Source::new("<json>", text), &Limits::DEFAULT);
+        let (mut uses, mut report) = (Uses::default(), Report::default());
+        let json = {
+            let mut reader = Reader::new(&source, 0, false, limits, &mut uses, &mut report);
+            reader.json_document().map(|node| reader.json(&node))
+        };
+        let errors: Vec<_> =
+            report.into_sorted().into_iter().filter(Diagnostic::is_error).collect();
+        json.filter(|_| errors.is_empty()).ok_or_else(|| Error::new(errors, Vec::new()))
+    }
 }
 
 /// The state of reading one text. Each file of this module adds the methods for its part.
@@ -126,10 +136,44 @@ struct Reader<'a> {
     /// The types whose JSON definitions have begun.
     defined: HashSet<Name>,
     repeated_bytes: usize,
+    offsets: pieces::Offsets,
+    /// The pieces of a deep text that wait for the piece around them, by their start.
+    parsed_pieces: HashMap<usize, value::Node<'a>>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(
+        source: &'a Source,
+        index: usize,
+        is_idl: bool,
+        limits: &'a Limits,
+        uses: &'a mut Uses,
+        report: &'a mut Report,
+    ) -> Self {
+        let (document, docs, defined, offsets, parsed_pieces) = Default::default();
+        Self {
+            source,
+            index,
+            is_idl,
+            limits,
+            uses,
+            report,
+            document,
+            docs,
+            defined,
+            repeated_bytes: 0,
+            offsets,
+            parsed_pieces,
+        }
+    }
+
+    fn names(&mut self) -> NameChecker<'_> {
+        NameChecker { source: self.source, report: self.report }
+    }
+
+    /// Returns the span of a range of the text that is being parsed.
     fn range(&self, range: Range<usize>) -> Span {
+        let range = self.offsets.in_source(range);
         Span { source: self.index, start: range.start, end: range.end }
     }
 
@@ -188,7 +232,7 @@ fn unlinked(kind: Kind, span: Span) -> Type {
 
 /// Java reads a short name that is not defined in the enclosing namespace as one with none.
 pub(crate) fn null_namespace_warning(source: &Source, meant: &Name, span: Span) -> Diagnostic {
-    use crate::diagnostic::quote;
+    use crate::text::quote;
     let message = format!(
         "{} is not defined, so this is read as {} of the null namespace",
         quote(meant.full()),

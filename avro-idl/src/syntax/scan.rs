@@ -58,18 +58,35 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = (Lexeme, Range<usize>)>
     lexemes(text).filter(|(lexeme, _)| !matches!(lexeme, Lexeme::Comment | Lexeme::DocComment))
 }
 
-/// The offset of the first bracket that lies inside `limit` others.
-pub(super) fn too_deep(text: &str, limit: usize) -> Option<usize> {
-    let mut depth = 0_usize;
-    for (lexeme, range) in lexemes(text) {
+/// Returns how deep the brackets of `text` nest, or else the offset of the first that lies inside
+/// `limit` others. In JSON, that count starts anew with the fields of each record.
+pub(super) fn depth(text: &str, limit: usize, is_idl: bool) -> Result<usize, usize> {
+    let (mut depth, mut deepest) = (0_usize, 0);
+    // The depth at which each open list of fields starts.
+    let mut field_lists = Vec::new();
+    let mut follows_fields_key = false;
+    for (lexeme, range) in tokens(text) {
         match lexeme {
-            Lexeme::Byte(b'{' | b'[' | b'<') if depth == limit => return Some(range.start),
-            Lexeme::Byte(b'{' | b'[' | b'<') => depth += 1,
-            Lexeme::Byte(b'}' | b']' | b'>') => depth = depth.saturating_sub(1),
+            Lexeme::Byte(b':') => continue,
+            Lexeme::Byte(bracket @ (b'{' | b'[' | b'<')) => {
+                if depth - field_lists.last().unwrap_or(&0) == limit {
+                    return Err(range.start);
+                }
+                if follows_fields_key && bracket == b'[' {
+                    field_lists.push(depth);
+                }
+                depth += 1;
+                deepest = deepest.max(depth);
+            }
+            Lexeme::Byte(b'}' | b']' | b'>') => {
+                depth = depth.saturating_sub(1);
+                field_lists.pop_if(|start| *start == depth);
+            }
             _ => {}
         }
+        follows_fields_key = !is_idl && lexeme == Lexeme::String && &text[range] == r#""fields""#;
     }
-    None
+    Ok(deepest)
 }
 
 /// Where `text` comes to have more than `limit` parts. Each stands for a few of the parser's tokens

@@ -2,15 +2,18 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::mem;
 
 use super::grammar::{Pair, Rule, parts};
 use super::{Reader, literal};
-use crate::diagnostic::quote;
-use crate::ir::{Json, Span};
+use crate::ir::{Json, Properties, Span};
+use crate::text::quote;
 
 pub(super) struct Node<'t> {
     pub(super) value: Value<'t>,
     pub(super) span: Span,
+    /// How many levels of arrays and objects the value has.
+    height: usize,
 }
 
 pub(super) enum Value<'t> {
@@ -30,6 +33,16 @@ pub(super) struct Member<'t> {
 }
 
 impl<'t> Node<'t> {
+    fn new(value: Value<'t>, span: Span) -> Self {
+        let above = |highest: Option<usize>| 1 + highest.unwrap_or(0);
+        let height = match &value {
+            Value::Array(items) => above(items.iter().map(|item| item.height).max()),
+            Value::Object(members) => above(members.iter().map(|member| member.node.height).max()),
+            _ => 0,
+        };
+        Self { value, span, height }
+    }
+
     pub(super) fn as_str(&self) -> Option<&str> {
         match &self.value {
             Value::String(text) => Some(text),
@@ -56,7 +69,7 @@ impl<'t> Node<'t> {
         find(self.members(), key)
     }
 
-    pub(super) fn to_json(&self) -> Json {
+    fn to_json(&self) -> Json {
         match &self.value {
             Value::Null => Json::Null,
             Value::Boolean(value) => Json::Boolean(*value),
@@ -70,7 +83,13 @@ impl<'t> Node<'t> {
                 }
                 Json::Array(array)
             }
-            Value::Object(members) => Json::Object(properties(members, &[])),
+            Value::Object(members) => {
+                let mut object = Vec::with_capacity(members.len());
+                for member in members {
+                    object.push((member.key.to_string(), member.node.to_json()));
+                }
+                Json::Object(object)
+            }
         }
     }
 
@@ -90,30 +109,59 @@ pub(super) fn find<'n, 't>(members: &'n [Member<'t>], key: &str) -> Option<&'n N
     members.iter().find(|member| member.key == key).map(|member| &member.node)
 }
 
-/// The members whose keys are not `reserved`.
-pub(super) fn properties(members: &[Member<'_>], reserved: &[&str]) -> Vec<(String, Json)> {
-    let mut properties = Vec::new();
-    for member in members {
-        if !reserved.contains(&&*member.key) {
-            properties.push((member.key.to_string(), member.node.to_json()));
+/// Takes a deep value apart level by level, where the compiler's drop would recurse.
+impl Drop for Node<'_> {
+    fn drop(&mut self) {
+        if self.height < 32 {
+            return;
+        }
+        let mut pending = vec![mem::replace(&mut self.value, Value::Null)];
+        let take = |mut node: Self| mem::replace(&mut node.value, Value::Null);
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::Array(items) => pending.extend(items.into_iter().map(take)),
+                Value::Object(members) => {
+                    pending.extend(members.into_iter().map(|member| take(member.node)))
+                }
+                _ => {}
+            }
         }
     }
-    properties
 }
 
-impl Reader<'_> {
-    pub(super) fn node<'t>(&mut self, pair: Pair<'t>) -> Node<'t> {
+impl<'a> Reader<'a> {
+    /// Converts a default or the value of a property, unless it is too deep to recurse over.
+    pub(super) fn json(&mut self, node: &Node<'_>) -> Json {
+        if node.height > self.max_brackets() {
+            self.report_too_deep(node.span);
+            return Json::Null;
+        }
+        node.to_json()
+    }
+
+    /// Converts the members whose keys are not `reserved`.
+    pub(super) fn properties(&mut self, members: &[Member<'_>], reserved: &[&str]) -> Properties {
+        let custom = members.iter().filter(|member| !reserved.contains(&&*member.key));
+        custom.map(|member| (member.key.to_string(), self.json(&member.node))).collect()
+    }
+
+    pub(super) fn node(&mut self, pair: Pair<'_>) -> Node<'a> {
         let span = self.span(&pair);
+        if !self.parsed_pieces.is_empty()
+            && let Some(node) = self.parsed_pieces.remove(&span.start)
+        {
+            return node;
+        }
         let value = match pair.as_rule() {
             Rule::string => Value::String(self.string(&pair)),
             Rule::object => Value::Object(self.object(pair)),
             Rule::list => Value::Array(self.list(pair)),
-            _ => self.word(pair.as_str(), span),
+            _ => self.word(span),
         };
-        Node { value, span }
+        Node::new(value, span)
     }
 
-    fn list<'t>(&mut self, pair: Pair<'t>) -> Vec<Node<'t>> {
+    fn list(&mut self, pair: Pair<'_>) -> Vec<Node<'a>> {
         let mut items = Vec::new();
         for item in parts(pair) {
             items.push(self.node(item));
@@ -121,7 +169,7 @@ impl Reader<'_> {
         items
     }
 
-    fn object<'t>(&mut self, pair: Pair<'t>) -> Vec<Member<'t>> {
+    fn object(&mut self, pair: Pair<'_>) -> Vec<Member<'a>> {
         let mut members = Vec::new();
         let mut parts = parts(pair);
         while let (Some(key), Some(value)) = (parts.next(), parts.next()) {
@@ -153,23 +201,23 @@ impl Reader<'_> {
         unique
     }
 
-    pub(super) fn string<'t>(&mut self, pair: &Pair<'t>) -> Cow<'t, str> {
-        let text = pair.as_str();
-        let text = &text[1..text.len() - 1];
+    pub(super) fn string(&mut self, pair: &Pair<'_>) -> Cow<'a, str> {
+        let span = self.span(pair);
+        let text = &self.source.text[span.start + 1..span.end - 1];
         if !text.bytes().any(|byte| byte < b' ' || byte == b'\\') {
             return text.into();
         }
         let (value, flaw) = literal::unescape(text, self.is_idl);
         if let Some(flaw) = flaw {
-            let start = self.span(pair).start + 1;
-            let error =
-                self.at(self.range(start + flaw.range.start..start + flaw.range.end), flaw.message);
+            let [start, end] = [flaw.range.start, flaw.range.end].map(|at| span.start + 1 + at);
+            let error = self.at(Span { start, end, ..span }, flaw.message);
             if flaw.java_accepts { self.report.warn(error) } else { self.report.invalid(error) }
         }
         value.into()
     }
 
-    fn word<'t>(&mut self, text: &'t str, span: Span) -> Value<'t> {
+    fn word(&mut self, span: Span) -> Value<'a> {
+        let text = &self.source.text[span.start..span.end];
         match text {
             "null" => return Value::Null,
             "true" => return Value::Boolean(true),
@@ -178,13 +226,7 @@ impl Reader<'_> {
             _ => {}
         }
         // JSON has no such numbers, so Java writes them as strings.
-        let non_finite = match text {
-            "NaN" | "+NaN" | "-NaN" => Some("NaN"),
-            "Infinity" | "+Infinity" => Some("Infinity"),
-            "-Infinity" => Some("-Infinity"),
-            _ => None,
-        };
-        let number = non_finite
+        let number = literal::java_non_finite(text)
             .map(|text| Value::String(text.into()))
             .or_else(|| Some(Value::Number(literal::java_number(text)?.into())));
         if number.is_none() || !self.is_idl {

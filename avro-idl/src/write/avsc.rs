@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::text;
 use crate::ir::{Definition, Field, Kind, Name, Named, NamedId, Order, Properties, Table, Type};
-use crate::syntax::names::PRIMITIVES;
+use crate::json;
+use crate::names::PRIMITIVES;
 
 pub(crate) fn json(table: &Table, ty: &Type) -> String {
     Writer::new(table, Style::SelfContained).finish(Step::Type(ty, ""))
@@ -108,7 +108,7 @@ impl<'a> Writer<'a> {
             Kind::Array(items) => Some(("items", items)),
             Kind::Map(values) => Some(("values", values)),
             _ if self.style == Style::Canonical || ty.properties.is_empty() => {
-                return text::string(&mut self.out, name);
+                return json::write_string(&mut self.out, name);
             }
             _ => None,
         };
@@ -134,9 +134,9 @@ impl<'a> Writer<'a> {
                 }
             };
         match self.style {
-            _ if needs_dot => text::string(&mut self.out, &format!(".{simple}")),
-            Style::SelfContained => text::string(&mut self.out, shortest(name, namespace)),
-            Style::Canonical | Style::Flat => text::string(&mut self.out, name.full()),
+            _ if needs_dot => json::write_string(&mut self.out, &format!(".{simple}")),
+            Style::SelfContained => json::write_string(&mut self.out, shortest(name, namespace)),
+            Style::Canonical | Style::Flat => json::write_string(&mut self.out, name.full()),
         }
     }
 
@@ -198,7 +198,7 @@ impl<'a> Writer<'a> {
                 self.doc(field.doc.as_deref());
                 if let Some(default) = &field.default_json {
                     self.key("default");
-                    text::value(&mut self.out, default, "");
+                    default.write(&mut self.out, "");
                 }
                 if let Some(order) = order_text(field.order) {
                     self.member("order", order);
@@ -221,7 +221,7 @@ impl<'a> Writer<'a> {
 
     pub(super) fn key(&mut self, key: &str) {
         self.comma();
-        text::string(&mut self.out, key);
+        json::write_string(&mut self.out, key);
         self.out.push(':');
     }
 
@@ -232,7 +232,7 @@ impl<'a> Writer<'a> {
 
     pub(super) fn member(&mut self, key: &str, value: &str) {
         self.key(key);
-        text::string(&mut self.out, value);
+        json::write_string(&mut self.out, value);
     }
 
     pub(super) fn doc(&mut self, doc: Option<&str>) {
@@ -242,7 +242,7 @@ impl<'a> Writer<'a> {
     pub(super) fn properties(&mut self, properties: &Properties) {
         for (key, value) in properties {
             self.key(key);
-            text::value(&mut self.out, value, "");
+            value.write(&mut self.out, "");
         }
     }
 
@@ -250,7 +250,7 @@ impl<'a> Writer<'a> {
         self.open_array(key);
         for item in items {
             self.comma();
-            text::string(&mut self.out, item.as_ref());
+            json::write_string(&mut self.out, item.as_ref());
         }
         self.out.push(']');
     }

@@ -6,14 +6,15 @@ use super::avsc::{alias_texts, order_text};
 use super::idl_parts::{
     aliases_property, annotation, doc_comment, is_float, logical_keyword, string_property,
 };
-use super::text;
 use crate::Result;
-use crate::diagnostic::{Diagnostic, quote};
+use crate::diagnostic::Diagnostic;
 use crate::ir::{
     Definition, Field, Json, Kind, Message, Name, Named, NamedId, Protocol, Span, Table, Type,
 };
-use crate::link::is_non_finite;
-use crate::syntax::names::{LOGICAL_KEYWORDS, PRIMITIVES, is_name};
+use crate::json::is_non_finite;
+use crate::logical;
+use crate::names::{PRIMITIVES, is_name};
+use crate::text::quote;
 
 const INDENT: &str = "  ";
 const KEYWORDS: [&str; 18] = [
@@ -171,7 +172,7 @@ impl<'a> Writer<'a> {
                 {
                     out += word
                 }
-                _ => text::value(&mut out, default, " "),
+                _ => default.write(&mut out, " "),
             }
         }
         Ok(out)
@@ -235,10 +236,7 @@ impl<'a> Writer<'a> {
         if !is_name(name) {
             return Err(self.inexpressible(&format!("the name {}", quote(name)), span));
         }
-        let mut keywords = KEYWORDS
-            .into_iter()
-            .chain(PRIMITIVES)
-            .chain(LOGICAL_KEYWORDS.map(|(keyword, ..)| keyword));
+        let mut keywords = KEYWORDS.into_iter().chain(PRIMITIVES).chain(logical::idl_keywords());
         Ok(if keywords.any(|keyword| keyword == name) {
             format!("`{name}`")
         } else {

@@ -1,8 +1,8 @@
 //! The parts of IDL that carry a schema's own text: doc comments and annotations.
 
-use super::text;
 use crate::ir::{Json, Literal, Logical, Type};
-use crate::syntax::names::{LOGICAL_KEYWORDS, is_name};
+use crate::json;
+use crate::names::is_name;
 
 pub(super) fn doc_comment(doc: &str, indent: &str) -> String {
     let doc = doc.replace("\r\n", "\n");
@@ -20,19 +20,19 @@ pub(super) fn doc_comment(doc: &str, indent: &str) -> String {
 /// Comments have no escapes, so this changes the text, as little as it can.
 fn comment_text(line: &str) -> String {
     let mut out = String::new();
-    text::escape_unprintable(&mut out, &line.replace("*/", "*\\/"));
+    json::escape_unprintable(&mut out, &line.replace("*/", "*\\/"));
     out
 }
 
 /// An annotation, or a comment that shows the property if its key is no identifier.
 pub(super) fn annotation((key, value): &(String, Json)) -> String {
     let mut json = String::new();
-    text::value(&mut json, value, " ");
+    value.write(&mut json, " ");
     if key.split(['.', '-']).all(is_name) {
         return format!("@{key}({json})");
     }
     let mut quoted = String::new();
-    text::string(&mut quoted, key);
+    json::write_string(&mut quoted, key);
     format!("/* IDL cannot name this property: {} */", comment_text(&format!("{quoted}: {json}")))
 }
 
@@ -52,11 +52,7 @@ pub(super) fn logical_keyword(ty: &Type) -> Option<(String, &'static [&'static s
         decimal @ Logical::Decimal { .. } => {
             Some((decimal.to_string(), &["logicalType", "precision", "scale"]))
         }
-        logical => {
-            let (keyword, ..) =
-                LOGICAL_KEYWORDS.into_iter().find(|(_, other, _)| *other == logical)?;
-            Some((keyword.to_owned(), &["logicalType"]))
-        }
+        logical => Some((logical.row().idl_keyword?.to_owned(), &["logicalType"])),
     }
 }
 

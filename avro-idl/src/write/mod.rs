@@ -4,9 +4,9 @@ mod avpr;
 mod avsc;
 mod idl;
 mod idl_parts;
-mod text;
+mod pretty;
 
 pub(crate) use avpr::protocol_json;
 pub(crate) use avsc::{canonical, json};
 pub(crate) use idl::{protocol_idl, schema_idl};
-pub(crate) use text::pretty;
+pub(crate) use pretty::pretty;

@@ -67,3 +67,29 @@ fn any_other_bad_default_is_an_error() {
         assert_eq!(messages(&result), ["the default of `a` is not a value of its type"]);
     }
 }
+
+#[test]
+fn a_string_is_a_double_if_java_parses_it_as_one() {
+    let cases = [
+        ("+Infinity", Some(f64::INFINITY)),
+        (" -Infinity ", Some(f64::NEG_INFINITY)),
+        ("-NaN", Some(f64::NAN)),
+        ("1e999", Some(f64::INFINITY)),
+        ("+010", Some(10.0)),
+        ("-.5f", Some(-0.5)),
+        ("0x1.8p1d", Some(3.0)),
+        ("0x10", None),
+        ("inf", None),
+        ("nan", None),
+        ("--1", None),
+        ("", None),
+    ];
+    for (text, expected) in cases {
+        let result = compile(&format!(r#"record R {{ double x = "{text}"; }}"#));
+        let found = result.ok().map(|compilation| {
+            assert_eq!(compilation.warnings().len(), 1, "{text}");
+            format!("{:?}", compilation.table().named[0].fields()[0].default)
+        });
+        assert_eq!(found, expected.map(|value| format!("Some(Double({value:?}))")), "{text}");
+    }
+}

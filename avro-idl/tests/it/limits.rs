@@ -192,3 +192,64 @@ fn a_long_chain_of_imports_takes_no_stack() {
         3_000
     );
 }
+
+/// Records that refer to each other through optional fields, as FHIR's resources do.
+fn web(count: usize) -> String {
+    repeat(count, |i| {
+        let [a, b] = [i + 1, i * 7 + 1].map(|next| next % count);
+        format!("record R{i} {{ string id; R{a}? a = null; array<R{b}> b = []; }}")
+    })
+}
+
+#[test]
+fn thousands_of_records_that_refer_to_each_other_are_written_and_read_back() {
+    let text = web(3_000);
+    let compilation = compile(&text).unwrap();
+    for name in ["R0", "R1500"] {
+        let schema = compilation.schema(name).unwrap();
+        let pretty = schema.to_json_pretty();
+        assert!(pretty.len() < 4 * text.len(), "{}", pretty.len());
+        assert_eq!(pretty.parse::<Schema>().unwrap(), schema);
+    }
+    for compilation in [compilation, compile(&format!("protocol P {{ {text} }}")).unwrap()] {
+        let all = compilation.to_json_pretty();
+        assert!(all.len() < 4 * text.len(), "{}", all.len());
+        assert_eq!(compile(&all).unwrap().schemas().len(), 3_000);
+    }
+}
+
+#[test]
+fn a_type_nests_as_deep_whichever_type_the_schema_starts_from() {
+    let ring = repeat(100, |i| {
+        let tail = if i == 0 { "R0? tail;" } else { "" };
+        format!("record Ring{i} {{ Ring{}? next; {tail} }}", (i + 1) % 100)
+    });
+    for schema in compile(&(ring.clone() + &chain(127))).unwrap().schemas().take(3) {
+        assert_eq!(schema.to_json().parse::<Schema>().unwrap(), schema);
+    }
+    assert_exceeds(&(ring + &chain(128)), "nesting");
+}
+
+#[test]
+fn an_error_deep_in_json_has_its_true_place() {
+    let json = compile(&web(300)).unwrap().schema("R0").unwrap().to_json();
+    let last = json.rfind(r#""default""#).unwrap();
+    let deep = json.find(r#""name":"R250""#).unwrap();
+    let deep = deep + json[deep..].find(r#""string""#).unwrap();
+    for (at, len, typo) in [(deep, 8, r#""strnig""#), (deep, 8, "'string'"), (last, 1, "?")] {
+        let mut text = json.clone();
+        text.replace_range(at..at + len, typo);
+        let error = text.parse::<Schema>().unwrap_err();
+        assert_eq!(error.diagnostics()[0].location().unwrap().column, at + 1, "{error}");
+    }
+    let error = json[..deep + 8].parse::<Schema>().unwrap_err();
+    assert!(error.to_string().contains("found the end of the text"), "{error}");
+}
+
+#[test]
+fn only_records_may_make_json_deep() {
+    let value = r#"{"fields":["#.repeat(20_000) + &"]}".repeat(20_000);
+    assert_exceeds(&format!(r#"{{"type":"int","custom":{value}}}"#), "nesting");
+    assert!(value.parse::<avro_idl::schema::Json>().is_err());
+    assert_exceeds(&nested_records(5_000), "nesting");
+}

@@ -9,6 +9,7 @@ mod idl;
 mod lenient;
 mod limits;
 mod round_trip;
+mod views;
 
 use std::fs;
 

@@ -1,8 +1,11 @@
+//! The `Schema` type, and its ways to and from text.
+
 use std::fmt;
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
-use crate::ir::{Kind, Table, Type};
+use super::Type;
+use crate::ir::{self, Table};
 use crate::load::{Loader, NoFiles};
 use crate::syntax::Format;
 use crate::{Error, Limits, Result, fingerprint, write};
@@ -25,7 +28,7 @@ pub struct Schema {
 }
 
 struct Root {
-    ty: Type,
+    ty: ir::Type,
     fingerprint: OnceLock<u64>,
 }
 
@@ -72,13 +75,20 @@ impl Schema {
                 format,
             );
         }
-        loader.finish().map_err(Error::without_warnings)?.main_schema()
+        let linked = loader.finish().map_err(Error::without_warnings)?;
+        let root = linked.main_type()?;
+        Ok(Self::new(linked.table, root))
+    }
+
+    /// Returns a view of the top-level type, from which a [walk](crate::schema) starts.
+    pub fn root(&self) -> Type<'_> {
+        Type { table: &self.table, ty: &self.root.ty }
     }
 
     /// The full name of a record, an enum or a fixed.
     pub fn full_name(&self) -> Option<&str> {
         match self.root_type().kind {
-            Kind::Named(id) => Some(self.table[id].name.full()),
+            ir::Kind::Named(id) => Some(self.table[id].name.full()),
             _ => None,
         }
     }
@@ -129,7 +139,7 @@ impl Schema {
     }
 
     #[doc(hidden)]
-    pub fn new(table: Arc<Table>, root: Type) -> Self {
+    pub fn new(table: Arc<Table>, root: ir::Type) -> Self {
         Self { table, root: Arc::new(Root { ty: root, fingerprint: OnceLock::new() }) }
     }
 
@@ -142,7 +152,7 @@ impl Schema {
 
     #[doc(hidden)]
     #[inline]
-    pub fn root_type(&self) -> &Type {
+    pub fn root_type(&self) -> &ir::Type {
         &self.root.ty
     }
 }
