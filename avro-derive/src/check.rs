@@ -203,10 +203,13 @@ fn check_namespace(attributes: &Attributes, errors: &Errors) {
     }
 }
 
+pub(crate) fn is_valid_name(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
 fn check_name(name: &str, place: impl ToTokens, errors: &Errors) {
-    let is_valid = name.starts_with(|c: char| !c.is_ascii_digit())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if !is_valid {
+    if !is_valid_name(name) {
         let rule = "use only A-Z, a-z, 0-9 and _, and no digit first";
         errors.at(place, format!("{name:?} is no valid name in Avro; {rule}"));
     }
@@ -267,7 +270,8 @@ fn allow_only(attributes: &Attributes, keys: &[&str], why: &str, errors: &Errors
 }
 
 fn complain(attributes: &Attributes, is_wrong: impl Fn(&str) -> bool, why: &str, errors: &Errors) {
-    for key in attributes.keys.iter().filter(|key| is_wrong(&key.to_string())) {
+    let keys = attributes.keys.iter().filter(|key| *key != "ignore_serde");
+    for key in keys.filter(|key| is_wrong(&key.to_string())) {
         errors.at(key, format!("`{key}` has no use {why}"));
     }
 }

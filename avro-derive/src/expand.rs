@@ -1,28 +1,16 @@
-//! The stages of the derive, and what both kinds of derive share.
+//! Runs the stages of the derive, and puts their output together.
 
-use avro_codegen::__private::{Codec, Marker, Shape, avro_impl, hidden_block};
+use avro_codegen::__private::{Codec, avro_impl, hidden_block};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{DeriveInput, Generics, parse_quote};
+use syn::{DeriveInput, parse_quote};
 
+use crate::derived::{Derived, Origin};
 use crate::errors::Errors;
-use crate::parse::{Field, Item};
+use crate::generics::{bounded, decode_bounds};
+use crate::parse::Item;
 use crate::requirement::Requirements;
-use crate::syntax::{borrows_a_value, borrows_forever, mentions, words};
-use crate::{check, checked, own};
-
-/// What a type is in Avro.
-pub(crate) struct Derived {
-    pub(crate) shape: Shape,
-    pub(crate) schema: Origin,
-}
-
-pub(crate) enum Origin {
-    /// The type is its own marker.
-    Own(Marker),
-    /// It has the schema of another, which has this marker.
-    Borrowed(TokenStream),
-}
+use crate::{check, checked, own, serde_mismatch};
 
 pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
     let errors = Errors::default();
@@ -36,6 +24,7 @@ pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
 
     let errors: Vec<_> =
         errors.into_vec().into_iter().map(syn::Error::into_compile_error).collect();
+    let warnings = errors.is_empty().then(|| serde_mismatch::warnings(&item));
     let impls = match derived {
         Some(derived) if errors.is_empty() => impls(&item, derived),
         _ => stand_in(&item),
@@ -44,7 +33,7 @@ pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
         item.attributes.runtime.as_ref().map_or(quote!(::avro_runtime), ToTokens::to_token_stream);
     let requirements = requirements.into_tokens();
     let block = hidden_block(&runtime, &quote!(#requirements #impls));
-    quote!(#(#errors)* #block)
+    quote!(#(#errors)* #warnings #block)
 }
 
 fn impls(item: &Item<'_>, Derived { shape, schema }: Derived) -> TokenStream {
@@ -72,59 +61,6 @@ fn impls(item: &Item<'_>, Derived { shape, schema }: Derived) -> TokenStream {
     codec.generics = generics(quote!(_avro::Decode<#de>));
     let decode = codec.decode();
     quote!(#avro #own_marker #encode #decode)
-}
-
-/// The fields that are written and read.
-fn kept<'a>(item: &'a Item<'_>) -> impl Iterator<Item = &'a Field<'a>> {
-    let is_converted = item.attributes.into.is_some() || item.attributes.try_from.is_some();
-    item.fields().into_iter().filter(move |field| !is_converted && !field.attributes.has("skip"))
-}
-
-/// The types that must have a schema for a generic item to have one.
-///
-/// Those are its parameters, since a bound on a recursive field's whole type would be circular. But
-/// the keys of a map or a set need more than that, and `T::Id` needs nothing of `T`.
-pub(crate) fn generic_parts(item: &Item<'_>) -> Vec<TokenStream> {
-    let mut parts = Vec::new();
-    for parameter in item.generics.type_params().map(|parameter| &parameter.ident) {
-        for ty in kept(item).map(Field::wire_type) {
-            let words = words(&ty);
-            let is_keyed = words.iter().any(|word| word.ends_with("Map") || word.ends_with("Set"));
-            let is_recursive = words.iter().any(|word| item.ident == word || word == "Self");
-            let is_projected =
-                words.windows(2).any(|w| *parameter == w[0] && (w[1] == ":" || w[1] == "as"));
-            let part = if is_projected || is_keyed && !is_recursive {
-                ty
-            } else {
-                parameter.to_token_stream()
-            };
-            let is_new =
-                !parts.iter().any(|known: &TokenStream| known.to_string() == part.to_string());
-            if is_new && mentions(&words, parameter, item.ident) {
-                parts.push(part);
-            }
-        }
-    }
-    parts
-}
-
-fn bounded(item: &Item<'_>, bound: &TokenStream) -> Generics {
-    let mut generics = item.generics.clone();
-    let bounds = generic_parts(item)
-        .into_iter()
-        .map::<syn::WherePredicate, _>(|ty| parse_quote!(#ty: #bound));
-    generics.make_where_clause().predicates.extend(bounds);
-    generics
-}
-
-/// A reference such as `&[i64]` can be written but not read, and `&'static str` can be read only
-/// from static input. Neither must keep the type from being derived for.
-fn decode_bounds(item: &Item<'_>, de: &syn::Lifetime) -> Vec<TokenStream> {
-    let bound = |ty| match borrows_a_value(&ty) {
-        true => Some(quote!(#ty: _avro::Decode<#de>)),
-        false => borrows_forever(&ty).then(|| quote!(#de: 'static)),
-    };
-    kept(item).map(Field::wire_type).filter_map(bound).collect()
 }
 
 /// Impls for an item that has mistakes, so that its uses add no errors of their own.

@@ -16,14 +16,17 @@ mod parse;
 
 // checked,
 mod check;
+mod serde_mismatch;
 
 // and described in one of two ways.
 mod checked;
 mod own;
 
 // What they share.
+mod derived;
 mod errors;
 mod files;
+mod generics;
 mod requirement;
 mod syntax;
 

@@ -13,6 +13,13 @@ use syn::spanned::Spanned;
 use crate::parse::Item;
 use crate::syntax;
 
+/// Why a type may not do: a `part` of it is not what is `wanted` there.
+pub(crate) struct Cause {
+    pub(crate) part: TokenStream,
+    pub(crate) wanted: TokenStream,
+    pub(crate) problem: String,
+}
+
 pub(crate) struct Requirements<'a> {
     item: &'a Item<'a>,
     items: RefCell<Vec<TokenStream>>,
@@ -31,6 +38,17 @@ impl<'a> Requirements<'a> {
         wanted: &TokenStream,
         problem: impl Fn(&str) -> String,
     ) -> TokenStream {
+        self.require_with_causes(ty, wanted, &[], problem)
+    }
+
+    /// As [`Self::require`]. If `ty` won't do, the first of `causes` that applies words the error.
+    pub(crate) fn require_with_causes(
+        &self,
+        ty: &TokenStream,
+        wanted: &TokenStream,
+        causes: &[Cause],
+        problem: impl Fn(&str) -> String,
+    ) -> TokenStream {
         let span = ty.span();
         // A constant in a type can't depend on generic parameters.
         let Some(concrete) = self.concrete(ty.clone()) else {
@@ -45,10 +63,17 @@ impl<'a> Requirements<'a> {
             );
             checks.push((quote!(_avro::BothWays<#wanted>), problem));
         }
-        let checks = checks.iter().map(|(wanted, problem)| {
+        let check = |probed: &TokenStream, wanted: &TokenStream, problem: &str| {
             let failure = syntax::spanning(ty, quote!(::core::panic!), quote!(("{}", #problem)));
-            quote!(if !<_avro::Probe<#concrete, #wanted>>::HOLDS { #failure })
+            quote!(if !<_avro::Probe<#probed, #wanted>>::HOLDS { #failure })
+        };
+        let causes = causes.iter().filter_map(|Cause { part, wanted, problem }| {
+            Some(check(&self.concrete(part.clone())?, wanted, problem))
         });
+        let causes =
+            causes.map(|cause| quote!(if !<_avro::Probe<#concrete, #wanted>>::HOLDS { #cause }));
+        let checks =
+            causes.chain(checks.iter().map(|(wanted, problem)| check(&concrete, wanted, problem)));
         let proof = format_ident!("_Proof{}", self.items.borrow().len());
         self.add(quote! {
             type #proof = _avro::Proof<{

@@ -13,8 +13,8 @@ use quote::{ToTokens, quote};
 use syn::{Ident, LitStr};
 
 use self::matching::{Member, Offer, pair_up};
+use crate::derived::{Derived, Origin};
 use crate::errors::Errors;
-use crate::expand::{Derived, Origin};
 use crate::parse::{Data, Fields, Item, Variant};
 use crate::requirement::Requirements;
 

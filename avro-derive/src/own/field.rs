@@ -5,10 +5,11 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use syn::LitStr;
 
+use super::own_marker::own_marker;
 use crate::errors::{Errors, did_you_mean};
 use crate::parse::{Attributes, Field};
 use crate::requirement::Requirements;
-use crate::syntax::{own_cow, words};
+use crate::syntax::words;
 
 /// The logical types of the specification, and the plainest Rust type for each.
 const LOGICAL_TYPES: [(&str, &str); 13] = [
@@ -65,27 +66,6 @@ impl FieldType {
             None => quote!(<#marker as _avro::Marker>::describe(describer, namespace)),
         }
     }
-}
-
-fn own_marker(ty: &TokenStream, requirements: &Requirements<'_>) -> TokenStream {
-    let wanted = match own_cow(ty) {
-        Some(owned) => quote!(_avro::Fitting<_avro::Retyped<#owned>>),
-        None => quote!(_avro::Any),
-    };
-    requirements.require(ty, &wanted, |rust| {
-        let words = words(ty);
-        let hint = if words.iter().any(|word| word == "u8") {
-            " (`u8` is only for bytes, as in `Vec<u8>`; for a number use `u16`)"
-        } else if words.iter().any(|word| word.ends_with("Map")) {
-            " (the keys of a map must be strings)"
-        } else {
-            ""
-        };
-        format!(
-            "`{rust}` has no Avro type{hint}; derive `Avro` for it, convert the field with \
-             `#[avro(with = \"module\")]`, or leave it out with `#[avro(skip)]`"
-        )
-    })
 }
 
 fn logical_marker(

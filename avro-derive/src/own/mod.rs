@@ -2,6 +2,7 @@
 
 mod field;
 mod members;
+mod own_marker;
 
 use avro_codegen::__private::{Branch, Marker, Record, Shape, Slot};
 use proc_macro2::TokenStream;
@@ -11,9 +12,10 @@ use syn::spanned::Spanned;
 
 use self::field::FieldType;
 use self::members::members;
+use crate::derived::{Derived, Origin};
 use crate::errors::Errors;
-use crate::expand::{Derived, Origin, generic_parts};
-use crate::parse::{Attributes, Data, DefaultValue, Field, Fields, Item, Variant};
+use crate::generics::{generic_parts, has_empty_default};
+use crate::parse::{Attributes, Data, Field, Fields, Item, Variant};
 use crate::requirement::Requirements;
 use crate::syntax::holds_itself;
 
@@ -131,8 +133,7 @@ impl Own<'_> {
         fields: &Fields<'_>,
         types: &[FieldType],
     ) -> (Record, TokenStream) {
-        let whole =
-            attributes.default.as_ref().filter(|_| matches!(self.item.data, Data::Struct(_)));
+        let whole = self.item.struct_default();
         let slots = fields.kept().zip(types).map(|(field, ty)| {
             Slot::new(&field.name, &ty.marker, field.member.clone(), field.attributes.with.clone())
         });
@@ -142,7 +143,7 @@ impl Own<'_> {
 
         let head = self.head(name, attributes, Vec::new());
         let described =
-            fields.kept().zip(types).map(|(field, ty)| describe_field(field, ty, whole));
+            fields.kept().zip(types).map(|(field, ty)| describe_field(self.item, field, ty));
         let describe = quote! {
             describer.record::<Self, _>(#head, |describer, namespace| [#(#described),*])
         };
@@ -158,8 +159,14 @@ impl Own<'_> {
     ) -> TokenStream {
         let namespace =
             attributes.namespace.as_ref().map_or(quote!(namespace), ToTokens::to_token_stream);
+        let generic_name = match self.item.generics.type_params().next() {
+            Some(_) => quote!(_avro::Some(#name)),
+            None => quote!(_avro::None),
+        };
         let (name, members) = (self.with_arguments(name), members(attributes, extra));
-        quote!(_avro::Head { name: &#name, namespace: #namespace, members: #members })
+        quote!(_avro::Head {
+            name: &#name, generic_name: #generic_name, namespace: #namespace, members: #members
+        })
     }
 
     /// Each instance of a generic type has a name of its own, such as `Page_long`.
@@ -190,12 +197,14 @@ impl Own<'_> {
 }
 
 /// An expression for the runtime's `FieldDescription`.
-fn describe_field(field: &Field<'_>, ty: &FieldType, whole: Option<&DefaultValue>) -> TokenStream {
+fn describe_field(item: &Item<'_>, field: &Field<'_>, ty: &FieldType) -> TokenStream {
     let (name, marker, description) = (&field.name, &ty.marker, ty.describe());
     let order = field.attributes.order.iter().map(|order| ("order", json!(order.value())));
     let members = members(&field.attributes, order.collect());
-    let default = field.default(whole).map(|value| match &field.attributes.with {
+    let rust = field.ty;
+    let default = field.default(item.struct_default()).map(|value| match &field.attributes.with {
         Some(with) => quote!(.with_converted_default::<#marker, _>(#with::to_avro(&#value))),
+        None if has_empty_default(item, field) => quote!(.with_empty_default::<#rust>()),
         None => quote!(.with_default::<#marker, _>(&#value)),
     });
     quote!(_avro::FieldDescription::new(#name, #description, #members) #default)

@@ -7,8 +7,8 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprLit, ExprPath, Ident, Lit, LitInt, LitStr, Meta, Path, Token, Type};
 
-use super::Case;
 use super::json::Property;
+use super::{Case, Serde};
 use crate::errors::{Errors, did_you_mean, list};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,6 +45,7 @@ const KNOWN: &[(&str, &str, &[Place])] = &[
     ("schema", r#"schema = "schemas/person.avdl""#, &[Struct, Enum]),
     ("name", r#"name = "org.example.Person""#, &[Struct, Enum]),
     ("import_dir", r#"import_dir = "vendor""#, &[Struct, Enum]),
+    ("ignore_serde", "ignore_serde", &[Struct, Enum, Variant, Field]),
     ("crate", r#"crate = "::avro""#, &[Struct, Enum]),
 ];
 
@@ -76,6 +77,8 @@ pub(crate) struct Attributes {
     pub(crate) name: Option<LitStr>,
     pub(crate) import_dirs: Vec<LitStr>,
     pub(crate) runtime: Option<Path>,
+    /// What `#[serde(...)]` says in the same place. It never changes the schema.
+    pub(crate) serde: Serde,
 }
 
 pub(crate) enum DefaultValue {
@@ -110,6 +113,7 @@ impl Attributes {
                     let parser = |input: ParseStream<'_>| all.parse_list(input, place, errors);
                     errors.take(parser.parse2(list.tokens.clone()));
                 }
+                Meta::List(list) if list.path.is_ident("serde") => all.serde.add(list),
                 meta if meta.path().is_ident("avro") => {
                     errors.at(meta, r#"expected a list, as in `#[avro(rename = "name")]`"#);
                 }

@@ -24,7 +24,7 @@ const CASES: [(&str, Case); 6] = [
 ];
 
 impl Case {
-    pub(super) fn parse(name: &LitStr) -> syn::Result<Self> {
+    pub(crate) fn parse(name: &LitStr) -> syn::Result<Self> {
         let found = CASES.iter().find(|(known, _)| *known == name.value());
         found.map(|&(_, case)| case).ok_or_else(|| {
             let is_kebab = name.value().to_lowercase().contains("kebab");
@@ -35,7 +35,7 @@ impl Case {
     }
 
     /// Renames a field, which is in `snake_case`.
-    pub(super) fn field(case: Option<Self>, name: &str) -> String {
+    pub(crate) fn field(case: Option<Self>, name: &str) -> String {
         let pascal = || name.split('_').map(|word| with_first(word, str::to_ascii_uppercase));
         match case {
             None | Some(Self::Lower | Self::Snake) => name.to_owned(),
@@ -46,7 +46,7 @@ impl Case {
     }
 
     /// Renames a variant, which is in `PascalCase`. Each capital starts a word.
-    pub(super) fn variant(case: Option<Self>, name: &str) -> String {
+    pub(crate) fn variant(case: Option<Self>, name: &str) -> String {
         let words = || {
             let gap = |(at, c): (usize, char)| {
                 (at > 0 && c.is_uppercase()).then_some('_').into_iter().chain([c])

@@ -3,9 +3,11 @@
 mod attributes;
 mod case;
 mod json;
+mod serde;
 
+pub(crate) use self::serde::Serde;
 pub(crate) use attributes::{Attributes, DefaultValue, Place};
-use case::Case;
+pub(crate) use case::Case;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -81,6 +83,16 @@ impl<'a> Item<'a> {
         let (ident, lifetimes) = (self.ident, self.generics.lifetimes().map(|_| quote!('static)));
         let has_others = self.generics.lifetimes().count() < self.generics.params.len();
         (!has_others).then(|| quote!(#ident<#(#lifetimes),*>))
+    }
+
+    /// Whether the item is written or read by way of another type.
+    pub(crate) fn is_converted(&self) -> bool {
+        self.attributes.into.is_some() || self.attributes.try_from.is_some()
+    }
+
+    /// The `default` on a struct, which gives each field its part.
+    pub(crate) fn struct_default(&self) -> Option<&DefaultValue> {
+        self.attributes.default.as_ref().filter(|_| matches!(self.data, Data::Struct(_)))
     }
 
     /// Whether this is an enum whose variants are all bare.

@@ -109,7 +109,7 @@ impl<M: Marker> Marker for Array<M> {
 
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
         let items = M::describe(describer, namespace);
-        Description::of(format!(r#"{{"type":"array","items":{items}}}"#))
+        describer.collection("array", "items", &items)
     }
 
     fn label() -> std::string::String {
@@ -124,7 +124,7 @@ impl<M: Marker> Marker for Map<M> {
 
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
         let values = M::describe(describer, namespace);
-        Description::of(format!(r#"{{"type":"map","values":{values}}}"#))
+        describer.collection("map", "values", &values)
     }
 
     fn label() -> std::string::String {

@@ -139,30 +139,38 @@ impl<'de, const N: usize> DecodeAs<'de, Fixed<N>> for [u8; N] {
     }
 }
 
-/// For a fixed too large for the stack.
-impl<const N: usize> EncodeAs<Fixed<N>> for Vec<u8> {
-    #[inline]
-    fn encode_as<'v>(&'v self, out: &mut Encoder<'v, '_>) -> Result<()> {
-        if self.len() != N {
-            return Err(Encoder::invalid(format_args!("{} bytes for a fixed of {N}", self.len())));
-        }
-        out.raw(self);
-        Ok(())
-    }
-}
-
-impl<'de, const N: usize> DecodeAs<'de, Fixed<N>> for Vec<u8> {
-    #[inline]
-    fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
-        let bytes = input.take(N)?;
-        input.allocate::<u8>(N)?;
-        Ok(bytes.to_vec())
-    }
-}
-
 impl<'a, 'de: 'a, const N: usize> DecodeAs<'de, Fixed<N>> for &'a [u8; N] {
     #[inline(always)]
     fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
         input.fixed()
     }
 }
+
+/// A fixed on the heap, whose length is checked when it is written. That is for one too large for
+/// the stack, and for one Rust type that serves a logical type on bytes and on fixed alike.
+macro_rules! fixed_on_the_heap {
+    ($($rust:ty),*) => {$(
+        impl<const N: usize> EncodeAs<Fixed<N>> for $rust {
+            #[inline]
+            fn encode_as<'v>(&'v self, out: &mut Encoder<'v, '_>) -> Result<()> {
+                if self.len() != N {
+                    let why = format_args!("{} bytes for a fixed of {N}", self.len());
+                    return Err(Encoder::invalid(why));
+                }
+                out.raw(self);
+                Ok(())
+            }
+        }
+
+        impl<'de, const N: usize> DecodeAs<'de, Fixed<N>> for $rust {
+            #[inline]
+            fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+                let bytes = input.take(N)?;
+                input.allocate::<u8>(N)?;
+                Ok(bytes.to_vec().into())
+            }
+        }
+    )*};
+}
+
+fixed_on_the_heap!(Vec<u8>, bytes::Bytes);

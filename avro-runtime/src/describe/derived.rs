@@ -1,10 +1,12 @@
 //! The records and enums of derived types, with their docs and defaults.
 
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt::{self, Display, Write};
 
 use avro_idl::ir::{Field, Name};
 
-use super::describer::quoted;
+use super::describer::{Target, quoted};
+use super::instances::Instance;
 use super::{Describer, Description};
 use crate::codec::{EncodeAs, Marker};
 use crate::json::{self, Style};
@@ -14,6 +16,8 @@ use crate::{Error, ErrorKind, Limits, Result, Schema, datum, defaults, value};
 /// What every named type has.
 pub struct Head<'a> {
     pub name: &'a str,
+    /// For an instance of a generic type, its name without the arguments.
+    pub generic_name: Option<&'a str>,
     pub namespace: &'a str,
     pub members: Members<'a>,
 }
@@ -44,6 +48,17 @@ pub fn instance_name(name: &str, arguments: &[&dyn Display]) -> String {
     arguments.iter().fold(name.to_owned(), append)
 }
 
+/// A type whose `Default` is written as one zero byte: a count of no items, or the branch of null.
+pub trait EmptyByDefault: Default {}
+
+impl<T> EmptyByDefault for Option<T> {}
+impl<T> EmptyByDefault for Vec<T> {}
+impl<T> EmptyByDefault for VecDeque<T> {}
+impl<T> EmptyByDefault for BTreeSet<T> {}
+impl<K, V> EmptyByDefault for BTreeMap<K, V> {}
+impl<T, S: Default> EmptyByDefault for HashSet<T, S> {}
+impl<K, V, S: Default> EmptyByDefault for HashMap<K, V, S> {}
+
 pub struct FieldDescription<'a> {
     name: &'a str,
     ty: Description,
@@ -61,6 +76,11 @@ impl<'a> FieldDescription<'a> {
         let (mut bytes, limits) = (Vec::new(), &Limits::DEFAULT);
         let encoded = datum::encode(value, Encoder::new(&mut bytes, limits), limits);
         Self { default: Some(encoded.map(|_| bytes)), ..self }
+    }
+
+    /// The default of a collection or an `Option`, whatever it could hold.
+    pub fn with_empty_default<T: EmptyByDefault>(self) -> Self {
+        Self { default: Some(Ok(vec![0])), ..self }
     }
 
     pub fn with_converted_default<M: Marker, T: EncodeAs<M>>(
@@ -82,6 +102,9 @@ impl Describer {
         fields: impl FnOnce(&mut Self, &str) -> [FieldDescription<'a>; N],
     ) -> Description {
         self.define::<M>(Name::new(head.name, head.namespace), |describer, name| {
+            describer
+                .instances
+                .extend(head.generic_name.map(|generic| Instance::new(name, generic)));
             let fields =
                 fields(describer, name.namespace()).map(|field| describer.field(name, field));
             let (name, members, fields) = (quoted(name.full()), head.members, fields.join(","));
@@ -96,14 +119,19 @@ impl Describer {
         })
     }
 
-    /// `M`, whose innermost type has a logical type of the user's.
+    /// Describes `M` with a logical type of the user's. That goes on its first primitive or fixed
+    /// that has none yet, or failing that on its innermost array or map.
     pub fn with_logical_type<M: Marker>(&mut self, name: &str, namespace: &str) -> Description {
-        self.logical_type = Some(name.to_owned());
-        let description = M::describe(self, namespace);
-        if self.logical_type.take().is_some() {
-            let rule = "a logical type goes on a primitive or a fixed that has none yet";
-            self.fail(format_args!("{description} can't have the logical type `{name}`: {rule}"));
+        for target in [Target::Scalar, Target::Collection] {
+            self.logical_type = Some((name.to_owned(), target));
+            let description = M::describe(self, namespace);
+            if self.logical_type.take().is_none() {
+                return description;
+            }
         }
+        let description = M::describe(self, namespace);
+        let rule = "a logical type goes on a primitive or a fixed that has none yet, or on an array or a map";
+        self.fail(format_args!("{description} can't have the logical type `{name}`: {rule}"));
         description
     }
 

@@ -5,6 +5,7 @@ use std::{fmt, mem};
 use avro_idl::ir::Name;
 
 use super::derived;
+use super::instances::Instance;
 use crate::codec::Marker;
 use crate::{Error, ErrorKind, Limits, Result, Schema};
 
@@ -63,12 +64,22 @@ pub struct Describer {
     definitions: Vec<Definition>,
     /// The derived unions that are being described, since the innermost named type.
     unions: Vec<TypeId>,
-    /// A user's logical type, for the next primitive or fixed.
-    pub(super) logical_type: Option<String>,
+    /// A user's logical type, for the next type that is such a target.
+    pub(super) logical_type: Option<(String, Target)>,
+    pub(super) instances: Vec<Instance>,
     pub(super) defaults: derived::Defaults,
     is_lenient: bool,
     /// The first thing that went wrong.
     failure: Option<Error>,
+}
+
+/// What a user's logical type is looking for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Target {
+    /// A primitive or a fixed.
+    Scalar,
+    /// An array or a map.
+    Collection,
 }
 
 struct Definition {
@@ -80,15 +91,15 @@ struct Definition {
 impl Describer {
     /// A default is a Rust value, and only a schema can say how it is spelt in JSON. So a type that
     /// has any is described twice, first without them.
-    pub(super) fn schema(describe: Describe) -> Result<Schema> {
+    pub(super) fn schema(describe: Describe) -> Result<(Schema, Vec<Instance>)> {
         let mut first = Self::default();
         let draft = first.run(describe)?;
         if !first.defaults.are_wanted() {
-            return Ok(draft);
+            return Ok((draft, first.instances));
         }
         let mut second = Self { defaults: derived::Defaults::by(draft), ..Self::default() };
         let schema = second.run(describe)?;
-        second.defaults.verify(&schema).map(|()| schema)
+        second.defaults.verify(&schema).map(|()| (schema, second.instances))
     }
 
     fn run(&mut self, describe: Describe) -> Result<Schema> {
@@ -176,16 +187,27 @@ impl Describer {
 
     /// `properties` are JSON members, each after a comma.
     pub(crate) fn primitive(&mut self, name: &str, properties: &str) -> Description {
-        Description::of(match self.with_custom(properties) {
+        Description::of(match self.with_custom(Target::Scalar, properties) {
             properties if properties.is_empty() => quoted(name),
             properties => format!(r#"{{"type":"{name}"{properties}}}"#),
         })
     }
 
+    /// An array or a map, whose `content` is under `key`.
+    pub(crate) fn collection(
+        &mut self,
+        name: &str,
+        key: &str,
+        content: &Description,
+    ) -> Description {
+        let properties = self.with_custom(Target::Collection, "");
+        Description::of(format!(r#"{{"type":"{name}","{key}":{content}{properties}}}"#))
+    }
+
     /// `properties`, or if there are none the user's logical type.
-    fn with_custom(&mut self, properties: &str) -> String {
-        match self.logical_type.take_if(|_| properties.is_empty()) {
-            Some(name) => format!(r#","logicalType":{}"#, quoted(&name)),
+    fn with_custom(&mut self, target: Target, properties: &str) -> String {
+        match self.logical_type.take_if(|(_, wanted)| *wanted == target && properties.is_empty()) {
+            Some((name, _)) => format!(r#","logicalType":{}"#, quoted(&name)),
             None => properties.to_owned(),
         }
     }
@@ -202,7 +224,7 @@ impl Describer {
         size: usize,
         properties: &str,
     ) -> Description {
-        let properties = self.with_custom(properties);
+        let properties = self.with_custom(Target::Scalar, properties);
         self.define::<M>(Name::new(&M::label(), namespace), |_, name| {
             format!(
                 r#"{{"type":"fixed","name":{},"size":{size}{properties}}}"#,

@@ -5,6 +5,7 @@
 
 mod derived;
 mod describer;
+mod instances;
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
@@ -21,10 +22,16 @@ use crate::{Result, Schema};
 /// What is kept about a marker for the rest of the program.
 pub(crate) struct Described {
     pub(crate) schema: Schema,
+    instances: Vec<instances::Instance>,
     defaults: OnceLock<Defaults>,
 }
 
 impl Described {
+    /// The reader's schema for data of `writer`. It has the aliases that generic types need.
+    pub(crate) fn reader_for(&self, writer: &Schema) -> Schema {
+        instances::with_aliases(&self.schema, &self.instances, writer)
+    }
+
     pub(crate) fn defaults(&self) -> &Defaults {
         self.defaults.get_or_init(|| Defaults::new(self.schema.table()))
     }
@@ -41,7 +48,8 @@ fn lookup(marker: TypeId, describe: Describe) -> Result<&'static Described> {
         return Ok(described);
     }
     // No lock is held here: a user's default may well ask for another schema.
-    let described = Described { schema: Describer::schema(describe)?, defaults: OnceLock::new() };
+    let (schema, instances) = Describer::schema(describe)?;
+    let described = Described { schema, instances, defaults: OnceLock::new() };
     let mut cache = CACHE.write().unwrap_or_else(PoisonError::into_inner);
     Ok(cache.entry(marker).or_insert_with(|| Box::leak(Box::new(described))))
 }

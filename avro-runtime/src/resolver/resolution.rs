@@ -16,7 +16,7 @@ impl Resolution {
     pub(crate) fn new<M: Marker>(writer: &Schema, options: ResolveOptions) -> Result<Self> {
         let reader = describe::cached::<M>()?;
         Ok(Self {
-            plans: Plans::new(writer, &reader.schema, options)?,
+            plans: Plans::new(writer, &reader.reader_for(writer), options)?,
             defaults: reader.defaults(),
         })
     }

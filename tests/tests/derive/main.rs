@@ -4,6 +4,7 @@
 
 mod checked;
 mod every_type;
+mod generics;
 mod hygiene;
 mod released;
 mod schemas_from_types;

@@ -203,6 +203,28 @@ fn logical_types_are_given_by_the_rust_type_or_asked_for() {
 }
 
 #[test]
+fn a_logical_type_that_no_scalar_can_take_goes_on_the_innermost_collection() {
+    #[derive(Avro)]
+    struct Entry(i32, i64);
+    #[derive(Avro)]
+    struct Manifest {
+        entry: Entry,
+        #[avro(logical_type = "map")]
+        sizes: Vec<Entry>,
+        #[avro(logical_type = "map")]
+        nested: Option<Vec<Vec<Entry>>>,
+        #[avro(logical_type = "index")]
+        by_name: HashMap<String, Entry>,
+    }
+    let schema = schema_of::<Manifest>();
+    let ty = |field: usize| &schema["fields"][field]["type"];
+    let map = json!({"type": "array", "items": "Entry", "logicalType": "map"});
+    assert_eq!(ty(1), &map);
+    assert_eq!(ty(2), &json!(["null", {"type": "array", "items": map}]));
+    assert_eq!(ty(3), &json!({"type": "map", "values": "Entry", "logicalType": "index"}));
+}
+
+#[test]
 fn each_instance_of_a_generic_type_has_its_own_name() {
     trait Entity {
         type Id;

@@ -70,9 +70,9 @@ same_as! {
     [const P: u32, const S: u32] Decimal<P, S> => marker::Bytes: [
         both Vec<u8>, both bytes::Bytes, written [u8], read &'a [u8], read Cow<'a, [u8]>
     ];
-    [] FixedUuid => Fixed<16>: [both [u8; 16], read &'a [u8; 16]];
-    [] Duration => Fixed<12>: [both [u8; 12], read &'a [u8; 12]];
+    [] FixedUuid => Fixed<16>: [both [u8; 16], read &'a [u8; 16], both Vec<u8>, both bytes::Bytes];
+    [] Duration => Fixed<12>: [both [u8; 12], read &'a [u8; 12], both Vec<u8>, both bytes::Bytes];
     [const N: usize, const P: u32, const S: u32] FixedDecimal<N, P, S> => Fixed<N>: [
-        both [u8; N], read &'a [u8; N]
+        both [u8; N], read &'a [u8; N], both Vec<u8>, both bytes::Bytes
     ];
 }

@@ -10,6 +10,16 @@ struct Fields {
     d: std::collections::HashMap<i32, i32>,
 }
 
+struct IndexMap<K, V>(K, V);
+struct IndexSet<T>(T);
+
+#[derive(Avro)]
+struct Collections {
+    a: Option<IndexMap<String, Vec<u8>>>,
+    b: IndexSet<String>,
+    c: std::collections::BTreeMap<String, Plain>,
+}
+
 #[derive(Avro)]
 enum Union {
     A(Plain),
