@@ -142,6 +142,11 @@ impl Type {
         }
     }
 
+    /// Returns the named type that this is a use of.
+    pub fn named_id(&self) -> Option<NamedId> {
+        if let Kind::Named(id) = self.kind { Some(id) } else { None }
+    }
+
     /// Returns the branches of a union, or else this type alone.
     pub fn branches(&self) -> &[Self] {
         match &self.kind {

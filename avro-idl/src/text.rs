@@ -29,6 +29,11 @@ pub fn clip(name: &str) -> Cow<'_, str> {
     cut(name, 2 * QUOTED_CHARS)
 }
 
+/// Returns a name from a schema that may be anyone's: short, and with no control characters.
+pub(crate) fn printable_name(name: &str) -> String {
+    printable(&clip(name)).into_owned()
+}
+
 /// `text` in backticks, cut short if it is long.
 pub(crate) fn quote(text: &str) -> String {
     format!("`{}`", cut(text, QUOTED_CHARS))

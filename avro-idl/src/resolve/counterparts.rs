@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::graph::{Budget, TooLarge};
-use super::rules::NameIndex;
+use super::budget::{Budget, TooLarge};
+use super::likeness::Likeness;
+use super::rules::{NameIndex, Sides};
 use crate::Compilation;
 use crate::ir::{Kind, NamedId, Table, Type};
 
@@ -45,18 +46,24 @@ impl Counterparts {
         for id in new.ids().filter(|&id| old_names.candidates(&new[id])[0].is_empty()) {
             added.insert(&new[id], id.0);
         }
-        let matches = |id: NamedId| match new_names.candidates(&old[id]) {
-            [[], [], _] => added.candidates(&old[id])[2],
-            [[], best, _] | [best, ..] => best,
-        };
-        Budget::default().spend(old.ids().map(|id| matches(id).len()).sum())?;
+        let mut budget = Budget::default();
 
         let mut found = Self::default();
         let (mut matched, mut unmatched) = (Vec::new(), Vec::new());
         for id in old.ids() {
-            if matches(id).is_empty() { &mut unmatched } else { &mut matched }.push(id);
+            let matches = match new_names.candidates(&old[id]) {
+                [[], [], _] => most_alike(
+                    id,
+                    added.candidates(&old[id])[2],
+                    Sides::new(old, new),
+                    &mut budget,
+                )?,
+                [[], best, _] | [best, ..] => best.to_vec(),
+            };
+            budget.spend(matches.len())?;
+            if matches.is_empty() { &mut unmatched } else { &mut matched }.push(id);
             let pair = |&at| (old.reference(id), new.reference(NamedId(at)));
-            found.pairs.extend(matches(id).iter().map(pair));
+            found.pairs.extend(matches.iter().map(pair));
         }
 
         // Unused types go first, so that what they contain is not reported too. Then come cycles.
@@ -75,6 +82,28 @@ impl Counterparts {
         }
         Ok(found)
     }
+}
+
+/// Returns those of the new types at `candidates` that are most like the old type `id`.
+fn most_alike(
+    id: NamedId,
+    candidates: &[usize],
+    sides: Sides<'_>,
+    budget: &mut Budget,
+) -> Result<Vec<usize>, TooLarge> {
+    if candidates.len() < 2 {
+        return Ok(candidates.to_vec());
+    }
+    budget.spend(candidates.len())?;
+    let ranked =
+        candidates.iter().map(|&at| Ok((Likeness::of((id, NamedId(at)), sides, budget)?, at)));
+    let ranked = ranked.collect::<Result<Vec<_>, _>>()?;
+    let best = ranked.iter().map(|(likeness, _)| *likeness).max();
+    Ok(ranked
+        .into_iter()
+        .filter(|(likeness, _)| Some(*likeness) == best)
+        .map(|(_, at)| at)
+        .collect())
 }
 
 fn reach(table: &Table, mut work: Vec<NamedId>, is_reached: &mut [bool]) {

@@ -6,72 +6,31 @@
 use std::collections::HashMap;
 use std::ptr;
 
-use super::plan::Number;
+use super::branches::Branches;
+use super::budget::{Budget, TooLarge};
+use super::members::{Fields, pair_symbols};
+use super::node::{self, Node, Rule};
+use super::pairing::NestedPairs;
 use super::problem::Problem;
-use super::rules::{Branches, Fields, Sides, pair_symbols};
-use crate::ir::{Definition, Kind, NamedId, Type};
-
-/// Many types of one unqualified name can each meet many others, so that two small schemas make a
-/// huge plan. This is ample for the largest schemas that are not built to do so.
-pub(super) const MAX_STEPS: usize = 1 << 21;
-
-/// The comparison took more than [`MAX_STEPS`].
-pub(super) struct TooLarge;
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Budget(usize);
-
-impl Budget {
-    pub(super) fn spend(&mut self, steps: usize) -> Result<(), TooLarge> {
-        self.0 += steps;
-        if self.0 > MAX_STEPS { Err(TooLarge) } else { Ok(()) }
-    }
-}
+use super::rules::{NamedPair, Sides};
+use crate::ir::{Definition, Kind, Type};
 
 pub(super) struct Graph<'a> {
     pub(super) sides: Sides<'a>,
     pub(super) nodes: Vec<Node<'a>>,
     pub(super) roots: Vec<usize>,
     pub(super) budget: Budget,
-    named: HashMap<(NamedId, NamedId), usize>,
+    named: HashMap<NamedPair, usize>,
+    /// Present if records of other names may be paired at any depth.
+    nested_pairs: Option<NestedPairs<'a>>,
     unions: HashMap<*const Type, Branches<'a>>,
-}
-
-pub(super) struct Node<'a> {
-    pub(super) writer: &'a Type,
-    pub(super) reader: &'a Type,
-    pub(super) rule: Rule,
-    pub(super) children: Vec<usize>,
-    pub(super) problems: Vec<Problem<'a>>,
-    /// Whether the reader's plain decoder is wrong for the writer's bytes, here or further down.
-    pub(super) differs: bool,
-    /// If no value can ever be read here, a node whose problems are the reason.
-    pub(super) blocked_by: Option<usize>,
-}
-
-pub(super) enum Rule {
-    /// A primitive or a fixed, or types that do not match.
-    Leaf,
-    Promote(Number),
-    /// The child is the items or the values.
-    Items,
-    /// The child is what goes to this branch of the reader's union.
-    Branch(usize),
-    /// Each of the writer's branches has a child, and may go to a branch of the reader's union.
-    WriterUnion(Vec<Option<usize>>),
-    /// Each of the writer's fields that has a target has a child.
-    Record {
-        ids: (NamedId, NamedId),
-        targets: Vec<Option<usize>>,
-        defaults: Vec<usize>,
-    },
-    Symbols(Vec<Option<usize>>),
 }
 
 impl<'a> Graph<'a> {
     pub(super) fn new(
         sides: Sides<'a>,
         roots: impl IntoIterator<Item = (&'a Type, &'a Type)>,
+        nested_pairs: Option<NestedPairs<'a>>,
     ) -> Result<Self, TooLarge> {
         let mut graph = Self {
             sides,
@@ -79,34 +38,45 @@ impl<'a> Graph<'a> {
             roots: Vec::new(),
             budget: Budget::default(),
             named: HashMap::new(),
+            nested_pairs,
             unions: HashMap::new(),
         };
         graph.roots =
-            roots.into_iter().map(|(writer, reader)| graph.node(writer, reader)).collect();
+            roots.into_iter().map(|(writer, reader)| graph.node(writer, reader, None)).collect();
         let mut next = 0;
         while next < graph.nodes.len() {
             graph.expand(next)?;
             next += 1;
         }
-        graph.propagate();
+        node::propagate(&mut graph.nodes);
         Ok(graph)
     }
 
-    fn node(&mut self, writer: &'a Type, reader: &'a Type) -> usize {
+    fn sides_at(&self, at: usize) -> Sides<'a> {
+        Sides { renamed_here: self.nodes[at].renamed, ..self.sides }
+    }
+
+    fn node(&mut self, writer: &'a Type, reader: &'a Type, renamed: Option<NamedPair>) -> usize {
         let new = self.nodes.len();
-        if let (&Kind::Named(written), &Kind::Named(read)) = (&writer.kind, &reader.kind) {
-            if let Some(&known) = self.named.get(&(written, read)) {
+        if let Some(pair) = writer.named_id().zip(reader.named_id()) {
+            // Records that were paired at another place need not be so here.
+            let known = self.named.get(&pair).copied();
+            if let Some(known) =
+                known.filter(|&at| self.nodes[at].renamed != Some(pair) || renamed == Some(pair))
+            {
                 return known;
             }
             // To use an unrelated type is the fault of each place that does so.
-            if !matches!(self.sides.heads(writer, reader), Err(Problem::Types | Problem::Names(..)))
-            {
-                self.named.insert((written, read), new);
+            let outcome =
+                Sides { renamed_here: renamed, ..self.sides }.outer_types_match(writer, reader);
+            if !matches!(outcome, Err(Problem::Types | Problem::Names(..))) {
+                self.named.insert(pair, new);
             }
         }
         self.nodes.push(Node {
             writer,
             reader,
+            renamed,
             rule: Rule::Leaf,
             children: Vec::new(),
             problems: Vec::new(),
@@ -116,8 +86,25 @@ impl<'a> Graph<'a> {
         new
     }
 
-    fn add_child(&mut self, parent: usize, writer: &'a Type, reader: &'a Type) {
-        let child = self.node(writer, reader);
+    /// Adds a child for a field, or for the items of an array or a map.
+    fn add_place(
+        &mut self,
+        parent: usize,
+        writer: &'a Type,
+        reader: &'a Type,
+    ) -> Result<(), TooLarge> {
+        let renamed = match &mut self.nested_pairs {
+            Some(pairs) => pairs.at(self.sides, (writer, reader), &mut self.budget)?,
+            None => None,
+        };
+        let child = self.node(writer, reader, renamed);
+        self.nodes[parent].children.push(child);
+        Ok(())
+    }
+
+    /// Adds a child for a branch of a union, which is at the same place as its parent.
+    fn add_branch(&mut self, parent: usize, writer: &'a Type, reader: &'a Type) {
+        let child = self.node(writer, reader, self.nodes[parent].renamed);
         self.nodes[parent].children.push(child);
     }
 
@@ -129,17 +116,17 @@ impl<'a> Graph<'a> {
             let mut targets = Vec::with_capacity(branches.len());
             for (position, branch) in branches.iter().enumerate() {
                 let target = self.choose(at, branch, Some(position))?;
-                self.add_child(at, branch, target.map_or(reader, |(_, ty)| ty));
+                self.add_branch(at, branch, target.map_or(reader, |(_, ty)| ty));
                 targets.push(target.map(|(index, _)| index));
             }
             let is_same =
                 matches!(&reader.kind, Kind::Union(own) if is_identity(&targets, own.len()));
             (Rule::WriterUnion(targets), is_same)
         } else if let Some((index, branch)) = self.choose(at, writer, None)? {
-            self.add_child(at, writer, branch);
+            self.add_branch(at, writer, branch);
             (Rule::Branch(index), false)
         } else {
-            match self.sides.heads(writer, reader) {
+            match self.sides_at(at).outer_types_match(writer, reader) {
                 Ok(promotion) => {
                     self.nodes[at].problems.extend(self.sides.caveat(writer, reader));
                     match promotion {
@@ -169,12 +156,12 @@ impl<'a> Graph<'a> {
         writer: &'a Type,
         position: Option<usize>,
     ) -> Result<Option<(usize, &'a Type)>, TooLarge> {
-        let (sides, reader) = (self.sides, self.nodes[at].reader);
+        let (sides, reader) = (self.sides_at(at), self.nodes[at].reader);
         let Kind::Union(branches) = &reader.kind else { return Ok(None) };
         // The common case needs no index, and keeps a union with duplicates equal to itself.
         if let Some((position, branch)) = position.and_then(|at| Some((at, branches.get(at)?)))
-            && sides.are_namesakes(writer, branch)
-            && sides.heads(writer, branch).is_ok()
+            && sides.have_same_name(writer, branch)
+            && sides.outer_types_match(writer, branch).is_ok()
         {
             return Ok(Some((position, branch)));
         }
@@ -194,7 +181,7 @@ impl<'a> Graph<'a> {
         let Node { writer, reader, .. } = self.nodes[at];
         let (written, read) = match (&writer.kind, &reader.kind) {
             (Kind::Array(writer), Kind::Array(reader)) | (Kind::Map(writer), Kind::Map(reader)) => {
-                self.add_child(at, writer, reader);
+                self.add_place(at, writer, reader)?;
                 return Ok((Rule::Items, true));
             }
             (&Kind::Named(written), &Kind::Named(read)) => (written, read),
@@ -211,7 +198,7 @@ impl<'a> Graph<'a> {
                 self.nodes[at].problems.extend(problems);
                 for (source, target) in sources.iter().zip(&targets) {
                     if let Some(target) = *target {
-                        self.add_child(at, &source.ty, &own[target].ty);
+                        self.add_place(at, &source.ty, &own[target].ty)?;
                     }
                 }
                 let is_same = is_identity(&targets, own.len());
@@ -231,43 +218,6 @@ impl<'a> Graph<'a> {
             }
             _ => (Rule::Leaf, true),
         })
-    }
-
-    /// Spreads `differs` and `blocked_by` to parents. A cycle that nothing reaches keeps neither,
-    /// which is what makes equal recursive types the same.
-    fn propagate(&mut self) {
-        let nodes = &mut self.nodes;
-        let mut work: Vec<_> = (0..nodes.len()).filter(|&at| nodes[at].differs).collect();
-        if work.is_empty() {
-            return;
-        }
-        let mut parents = vec![Vec::new(); nodes.len()];
-        for (parent, node) in nodes.iter().enumerate() {
-            node.children.iter().for_each(|&child| parents[child].push(parent));
-        }
-        while let Some(at) = work.pop() {
-            for &parent in &parents[at] {
-                if !std::mem::replace(&mut nodes[parent].differs, true) {
-                    work.push(parent);
-                }
-            }
-        }
-
-        let mut blocked_children = vec![0; nodes.len()];
-        work.extend((0..nodes.len()).filter(|&at| nodes[at].blocked_by.is_some()));
-        while let Some(at) = work.pop() {
-            let cause = nodes[at].blocked_by;
-            for &parent in &parents[at] {
-                let node = &mut nodes[parent];
-                blocked_children[parent] += 1;
-                let has_open_branch = matches!(node.rule, Rule::WriterUnion(_))
-                    && blocked_children[parent] < node.children.len();
-                if node.blocked_by.is_none() && !has_open_branch {
-                    node.blocked_by = cause;
-                    work.push(parent);
-                }
-            }
-        }
     }
 }
 

@@ -13,10 +13,18 @@
 //! # Ok::<(), avro_idl::Error>(())
 //! ```
 
-// The rules are applied to two schemas once,
-mod graph;
+// The rules say what matches what.
+mod branches;
+mod budget;
+mod likeness;
+mod members;
+mod pairing;
 mod problem;
 mod rules;
+
+// They are applied to two schemas once,
+mod graph;
+mod node;
 mod walk;
 mod wording;
 
@@ -31,10 +39,16 @@ mod planner;
 mod counterparts;
 mod finding;
 mod mode;
+mod renames;
 mod report;
 
 pub use finding::Finding;
 #[doc(hidden)]
 pub use incompatible::Incompatible;
 pub use mode::{Direction, Mode};
+#[doc(hidden)]
+pub use pairing::AnyName;
+pub use pairing::Pairing;
+#[doc(hidden)]
+pub use planner::pairings;
 pub use report::Report;

@@ -3,53 +3,40 @@
 use std::collections::HashMap;
 
 use super::Incompatible;
-use super::graph::{Budget, Graph, Node, Rule, TooLarge};
+use super::budget::{Budget, TooLarge};
+use super::graph::Graph;
+use super::node::{Node, Rule};
+use super::pairing::{self, AnyName, NestedPairs, Pairing};
 use super::plan::{Action, FieldStep, Plan, RecordPlan, Step};
-use super::rules::{Fields, Sides, names_match};
-use super::walk::Walk;
+use super::rules::{Sides, names_match};
+use super::walk::{self, Walk};
 use super::wording::{self, describe};
 use crate::Schema;
-use crate::ir::{Definition, Kind, NamedId};
+use crate::ir::{Definition, Kind};
 
 const MAX_REASONS: usize = 100;
 
 impl Plan {
-    /// Fails if no datum could ever be read. What only some data holds fails when it arrives.
-    ///
-    /// `any_root_name` lets the top-level records differ in name, as long as some field matches or
-    /// one of them has no fields.
+    /// As [`with_names`](Self::with_names), with a choice only for the top-level record.
     pub fn new(
         writer: &Schema,
         reader: &Schema,
         any_root_name: bool,
     ) -> Result<Self, Incompatible> {
-        let (writer_table, reader_table) = (&**writer.table(), &**reader.table());
-        let misnamed = root_record(writer).zip(root_record(reader));
-        let misnamed = misnamed.filter(|&(w, r)| !names_match(&writer_table[w], &reader_table[r]));
-        let renamed = misnamed.filter(|&(written, read)| {
-            let (sources, own) = (writer_table[written].fields(), reader_table[read].fields());
-            let overlap = || Fields::pair(sources, own).targets.iter().any(Option::is_some);
-            any_root_name && (sources.is_empty() || own.is_empty() || overlap())
-        });
-        let sides = Sides { writer: writer_table, reader: reader_table, renamed };
-        let graph = Graph::new(sides, [(writer.root_type(), reader.root_type())])?;
+        Self::with_names(
+            writer,
+            reader,
+            if any_root_name { AnyName::AtRoot } else { AnyName::Nowhere },
+        )
+    }
 
-        if graph.nodes[graph.roots[0]].blocked_by.is_some() {
-            let help = misnamed.filter(|_| renamed.is_none()).map(|(written, read)| {
-                let alias = wording::alias(&writer_table[written].name, &reader_table[read].name);
-                let other_way = match any_root_name {
-                    true => "; `any_root_name` does not apply, since no field matches",
-                    false => ", or turn on the option `any_root_name`",
-                };
-                format!("add `{alias}` to the aliases of the reader's record{other_way}")
-            });
-            let walk = Walk::new(&graph, |node| node.blocked_by.is_some());
-            let mut blocking = walk.problems().filter(|(_, problem)| problem.is_blocking());
-            let shown = blocking.by_ref().take(MAX_REASONS);
-            let reasons = shown.map(|(at, problem)| walk.line(at, problem)).collect();
-            return Err(Incompatible { reasons, omitted: blocking.count(), help });
-        }
-
+    /// Fails if no datum could ever be read. What only some data holds fails when it arrives.
+    pub fn with_names(
+        writer: &Schema,
+        reader: &Schema,
+        any_name: AnyName,
+    ) -> Result<Self, Incompatible> {
+        let graph = compare(writer, reader, any_name)?;
         let (budget, pending, positions) = (graph.budget, Vec::new(), HashMap::new());
         let mut planner = Planner { graph: &graph, budget, pending, positions };
         let root = planner.step(graph.roots[0])?;
@@ -67,19 +54,73 @@ impl From<TooLarge> for Incompatible {
     }
 }
 
-/// The top-level record, which may be the only record of a top-level union.
-fn root_record(schema: &Schema) -> Option<NamedId> {
-    let branches = match &schema.root_type().kind {
-        Kind::Union(branches) => branches.as_slice(),
-        _ => std::slice::from_ref(schema.root_type()),
-    };
-    let mut records = branches.iter().filter_map(|branch| match branch.kind {
-        Kind::Named(id) if matches!(schema.table()[id].definition, Definition::Record { .. }) => {
-            Some(id)
-        }
-        _ => None,
+/// Returns each two records that a plan would pair although their names differ.
+pub fn pairings(
+    writer: &Schema,
+    reader: &Schema,
+    any_name: AnyName,
+) -> Result<Vec<Pairing>, Incompatible> {
+    let graph = compare(writer, reader, any_name)?;
+    let walk = Walk::new(&graph, |node| node.blocked_by.is_none());
+    let pairings = walk.nodes().filter_map(|(at, node)| {
+        let Rule::Record { ids, .. } = node.rule else { return None };
+        let (written, read) = (&writer.table()[ids.0], &reader.table()[ids.1]);
+        (!names_match(written, read)).then(|| Pairing {
+            path: walk.path(at, None),
+            writer: written.name.full().to_owned(),
+            reader: read.name.full().to_owned(),
+        })
     });
-    records.next().filter(|_| records.next().is_none())
+    Ok(pairings.collect())
+}
+
+/// Compares two schemas, and fails if no datum could ever be read.
+fn compare<'a>(
+    writer: &'a Schema,
+    reader: &'a Schema,
+    any_name: AnyName,
+) -> Result<Graph<'a>, Incompatible> {
+    let roots = (writer.root_type(), reader.root_type());
+    let mut sides = Sides::new(writer.table(), reader.table());
+    let misnamed = pairing::misnamed(sides, roots.0, roots.1);
+    sides.renamed_root = misnamed.filter(|&(written, read)| {
+        let has_no_fields =
+            sides.writer[written].fields().is_empty() || sides.reader[read].fields().is_empty();
+        any_name >= AnyName::AtRoot
+            && (has_no_fields || pairing::share_a_field(sides, (written, read)))
+    });
+    let nested = (any_name == AnyName::AtAnyDepth).then(|| NestedPairs::new(roots.0, roots.1));
+    let graph = Graph::new(sides, [roots], nested)?;
+    if graph.nodes[graph.roots[0]].blocked_by.is_none() {
+        return Ok(graph);
+    }
+
+    let walk = Walk::new(&graph, |node| node.blocked_by.is_some());
+    let is_misnamed = |(_, node): (usize, &Node<'_>)| {
+        matches!(node.rule, Rule::Leaf)
+            && pairing::misnamed(sides, node.writer, node.reader).is_some()
+    };
+    let help = match misnamed.filter(|_| sides.renamed_root.is_none()) {
+        Some((written, read)) => {
+            let alias = wording::alias(&sides.writer[written].name, &sides.reader[read].name);
+            let other_way = match any_name {
+                AnyName::Nowhere => ", or turn on the option `any_root_name`",
+                _ => "; `any_root_name` does not apply, since no field matches",
+            };
+            Some(format!("add `{alias}` to the aliases of the reader's record{other_way}"))
+        }
+        None => walk.nodes().any(is_misnamed).then(|| {
+            let other_way = match any_name {
+                AnyName::AtAnyDepth => "",
+                _ => ", or turn on the option `any_record_name`",
+            };
+            format!("if a record was renamed, add the writer's name to its aliases{other_way}")
+        }),
+    };
+    let mut blocking = walk.problems().filter(|(_, problem)| problem.is_blocking());
+    let shown = blocking.by_ref().take(MAX_REASONS);
+    let reasons = shown.map(|(at, problem)| walk.line(at, problem)).collect();
+    Err(Incompatible { reasons, omitted: blocking.count(), help })
 }
 
 struct Planner<'g, 'a> {
@@ -121,25 +162,21 @@ impl Planner<'_, '_> {
     }
 
     fn branch(&mut self, at: usize, target: Option<usize>) -> Result<Step, TooLarge> {
-        let Graph { sides, nodes, .. } = self.graph;
-        let Some(cause) = nodes[at].blocked_by else {
-            let step = self.step(at)?;
-            return Ok(match target {
-                Some(index) => Step::Branch(index, Box::new(step)),
-                None => step,
-            });
-        };
-        let problem = nodes[cause].problems.iter().find(|problem| problem.is_blocking());
-        let reason = wording::message(*sides, &nodes[cause], problem.expect("it blocks its node"));
-        let reason = match cause == at {
-            true => reason,
-            false => format!("in {}, {reason}", describe(sides.writer, nodes[at].writer)),
-        };
-        self.paid(reason).map(Step::Fail)
+        if self.graph.nodes[at].blocked_by.is_some() {
+            let mut steps = 0;
+            let reason = walk::blocking_reason(self.graph, at, &mut steps);
+            self.budget.spend(steps)?;
+            return self.charge_for(reason).map(Step::Fail);
+        }
+        let step = self.step(at)?;
+        Ok(match target {
+            Some(index) => Step::Branch(index, Box::new(step)),
+            None => step,
+        })
     }
 
     /// A message counts for as many steps as would fit in its memory.
-    fn paid(&mut self, message: String) -> Result<String, TooLarge> {
+    fn charge_for(&mut self, message: String) -> Result<String, TooLarge> {
         self.budget.spend(message.len() / size_of::<Step>()).map(|()| message)
     }
 
@@ -153,7 +190,7 @@ impl Planner<'_, '_> {
         self.budget.spend(symbols.len())?;
         let entries = symbols.iter().zip(targets).map(|(symbol, target)| match *target {
             Some(index) => Ok(Ok(index)),
-            None => self.paid(wording::missing_symbols(&[symbol], &reader)).map(Err),
+            None => self.charge_for(wording::missing_symbols(&[symbol], &reader)).map(Err),
         });
         entries.collect::<Result<_, _>>().map(Step::Symbols)
     }

@@ -1,7 +1,5 @@
 //! What can be wrong where two types meet.
 
-use super::graph::Node;
-use super::rules::Sides;
 use crate::ir::{Field, Kind, Logical, Name, Span, Table, Type};
 
 pub(super) enum Problem<'a> {
@@ -26,6 +24,18 @@ pub(super) enum Problem<'a> {
         are_all: bool,
     },
     BytesAsString,
+    /// The reader's decimal has the writer's scale, and more digits.
+    WiderDecimal(Logical, Logical),
+    /// A field of the writer's is skipped, and one of the reader's that could hold it takes its default.
+    RenamedField {
+        dropped: &'a Field,
+        added: &'a Field,
+    },
+    /// A symbol of the writer's becomes the default, and the reader has one that the writer lacks.
+    RenamedSymbol {
+        dropped: &'a str,
+        added: &'a str,
+    },
     PlainAsLogical(Logical),
     TwoBranches {
         source: &'a Type,
@@ -36,7 +46,15 @@ pub(super) enum Problem<'a> {
 impl<'a> Problem<'a> {
     /// Whether the schemas match in spite of it.
     pub(super) fn is_warning(&self) -> bool {
-        matches!(self, Self::BytesAsString | Self::PlainAsLogical(_) | Self::TwoBranches { .. })
+        matches!(
+            self,
+            Self::BytesAsString
+                | Self::PlainAsLogical(_)
+                | Self::TwoBranches { .. }
+                | Self::WiderDecimal(..)
+                | Self::RenamedField { .. }
+                | Self::RenamedSymbol { .. }
+        )
     }
 
     /// Whether it fails every value of its node.
@@ -45,17 +63,22 @@ impl<'a> Problem<'a> {
     }
 
     /// Where it is in the writer's text and in the reader's.
-    pub(super) fn spans(&self, node: &Node<'_>, sides: Sides<'_>) -> (Span, Span) {
+    pub(super) fn spans(
+        &self,
+        (writer_type, reader_type): (&Type, &Type),
+        tables: (&Table, &Table),
+    ) -> (Span, Span) {
         let definition = |table: &Table, ty: &Type| match ty.kind {
             Kind::Named(id) => table[id].span,
             _ => ty.span,
         };
         let (writer, reader) =
-            (definition(sides.writer, node.writer), definition(sides.reader, node.reader));
+            (definition(tables.0, writer_type), definition(tables.1, reader_type));
         match self {
-            Self::Types | Self::Names(..) => (node.writer.span, node.reader.span),
+            Self::Types | Self::Names(..) => (writer_type.span, reader_type.span),
             Self::NoDefault(field) => (writer, field.span),
-            Self::TwoSources { sources: [_, source], target }
+            Self::RenamedField { dropped: source, added: target }
+            | Self::TwoSources { sources: [_, source], target }
             | Self::TwoTargets { source, targets: [_, target] } => (source.span, target.span),
             Self::TwoBranches { source, targets: [target, _] } => (source.span, target.span),
             _ => (writer, reader),
@@ -66,6 +89,7 @@ impl<'a> Problem<'a> {
     pub(super) fn field(&self) -> Option<&'a Field> {
         match *self {
             Self::NoDefault(field)
+            | Self::RenamedField { added: field, .. }
             | Self::TwoSources { target: field, .. }
             | Self::TwoTargets { targets: [_, field], .. } => Some(field),
             _ => None,

@@ -1,3 +1,5 @@
+//! Checks whether a new version of a schema is compatible with old ones.
+
 use std::fmt;
 
 use super::counterparts::Counterparts;
@@ -5,8 +7,9 @@ use super::finding::Facts;
 use super::graph::Graph;
 use super::rules::Sides;
 use super::walk::Walk;
-use super::{Direction, Finding, Mode, wording};
+use super::{Direction, Finding, Mode, renames, wording};
 use crate::ir::{Kind, Span, Table, Type};
+use crate::text::printable_name;
 use crate::{Compilation, Diagnostic, Schema};
 
 /// Every way in which a new schema breaks with old ones, by the rules that reading follows.
@@ -69,22 +72,24 @@ impl Report {
         roots: impl IntoIterator<Item = (&'a Type, &'a Type)>,
     ) {
         let (writer, reader) = direction.orient((old, new));
-        let sides = Sides { writer, reader, renamed: None };
+        let sides = Sides::new(writer, reader);
         let roots = roots.into_iter().map(|pair| direction.orient(pair));
-        let Ok(graph) = Graph::new(sides, roots) else {
+        let Ok(mut graph) = Graph::new(sides, roots, None) else {
             return self.findings.push(too_large(direction, (old, new)));
         };
+        renames::warn(&mut graph);
         let walk = Walk::new(&graph, |_| true);
         for (at, problem) in walk.problems() {
             let node = &graph.nodes[at];
             let facts = Facts {
                 is_break: !problem.is_warning(),
                 direction,
-                path: walk.path(at, problem),
+                path: walk.path(at, problem.field()),
                 message: wording::message(sides, node, problem),
                 fix: wording::fix(sides, node, problem, direction),
             };
-            let (old_span, new_span) = direction.orient(problem.spans(node, sides));
+            let (old_span, new_span) =
+                direction.orient(problem.spans((node.writer, node.reader), (writer, reader)));
             self.findings.push(Finding::new(facts, (old, old_span), (new, new_span)));
         }
     }
@@ -148,11 +153,11 @@ fn too_large(direction: Direction, (old, new): (&Table, &Table)) -> Finding {
 
 fn removal(direction: Direction, (old, new): (&Table, &Table), ty: &Type) -> Finding {
     let name = if let Kind::Named(id) = ty.kind { Some(&old[id].name) } else { None };
-    let path = name.map(|name| wording::clip(name.simple())).unwrap_or_default();
+    let path = name.map(|name| printable_name(name.simple())).unwrap_or_default();
     let fix = match (direction, name) {
         (Direction::Backward, Some(name)) => format!(
             "if it was renamed, add the alias `{}`; to retire it, remove the old one too",
-            wording::clip(name.full())
+            printable_name(name.full())
         ),
         (Direction::Backward, None) => {
             "keep its file, or remove it from the old schemas too".into()

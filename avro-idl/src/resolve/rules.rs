@@ -1,29 +1,60 @@
-//! What matches what: types, the branches of a union, and the fields of a record.
+//! Decides whether a writer's type matches a reader's.
 
-use std::cell::Cell;
 use std::collections::HashMap;
 use std::mem::discriminant;
 
-use super::graph::{Budget, TooLarge};
 use super::plan::Number;
 use super::problem::Problem;
-use crate::ir::{Definition, Field, Kind, Named, NamedId, Table, Type};
+use crate::ir::{Definition, Kind, Logical, Named, NamedId, Table, Type};
 
-/// A valid union has fewer unnamed branches than this.
-const KINDS: usize = 16;
+/// A writer's named type and a reader's.
+pub(super) type NamedPair = (NamedId, NamedId);
 
 /// The named types of the two sides.
 #[derive(Clone, Copy)]
 pub(super) struct Sides<'a> {
     pub(super) writer: &'a Table,
     pub(super) reader: &'a Table,
-    /// Two records that match whatever their names.
-    pub(super) renamed: Option<(NamedId, NamedId)>,
+    /// The two top-level records, if they match whatever their names, wherever they meet.
+    pub(super) renamed_root: Option<NamedPair>,
+    /// Two records that match whatever their names, at the place that is being compared.
+    pub(super) renamed_here: Option<NamedPair>,
 }
 
 impl<'a> Sides<'a> {
+    pub(super) fn new(writer: &'a Table, reader: &'a Table) -> Self {
+        Self { writer, reader, renamed_root: None, renamed_here: None }
+    }
+
+    /// Returns the pairs of records that match although their names don't.
+    pub(super) fn renamed(self) -> impl Iterator<Item = NamedPair> {
+        self.renamed_root.into_iter().chain(self.renamed_here)
+    }
+
+    /// Returns whether some value other than null might be read, judged without entering a named
+    /// type. It adds the comparisons that it makes to `steps`. Of a wide union it tries the start.
+    pub(super) fn may_match(self, writer: &Type, reader: &Type, steps: &mut usize) -> bool {
+        const MOST_BRANCHES: usize = 64;
+        let has_value = |ty: &&Type| !matches!(ty.kind, Kind::Null) || writer.branches().len() == 1;
+        writer.branches().iter().filter(has_value).take(MOST_BRANCHES).any(|writer| {
+            reader.branches().iter().take(MOST_BRANCHES).any(|reader| {
+                *steps += self.cost(reader);
+                match (&writer.kind, &reader.kind) {
+                    (Kind::Array(a), Kind::Array(b)) | (Kind::Map(a), Kind::Map(b)) => {
+                        self.may_match(a, b, steps)
+                    }
+                    _ => self.outer_types_match(writer, reader).is_ok(),
+                }
+            })
+        })
+    }
+
     /// Whether two types match, leaving aside what they contain, and by which promotion.
-    pub(super) fn heads(self, writer: &Type, reader: &Type) -> Result<Option<Number>, Problem<'a>> {
+    pub(super) fn outer_types_match(
+        self,
+        writer: &Type,
+        reader: &Type,
+    ) -> Result<Option<Number>, Problem<'a>> {
         let promotion = match (&writer.kind, &reader.kind) {
             (Kind::Int, Kind::Long | Kind::Float | Kind::Double) => Some(Number::Int),
             (Kind::Long, Kind::Float | Kind::Double) => Some(Number::Long),
@@ -37,7 +68,9 @@ impl<'a> Sides<'a> {
             _ => return Err(Problem::Types),
         };
         match (self.writer.logical(writer), self.reader.logical(reader)) {
-            (Some(written), Some(read)) if written != read => Err(Problem::Logicals(written, read)),
+            (Some(written), Some(read)) if !holds(read, written) => {
+                Err(Problem::Logicals(written, read))
+            }
             _ => Ok(promotion),
         }
     }
@@ -47,7 +80,7 @@ impl<'a> Sides<'a> {
         if discriminant(&written.definition) != discriminant(&read.definition) {
             return Err(Problem::Types);
         }
-        if !names_match(written, read) && self.renamed != Some((writer, reader)) {
+        if !names_match(written, read) && !self.renamed().any(|pair| pair == (writer, reader)) {
             return Err(Problem::Names(&written.name, &read.name));
         }
         match (&written.definition, &read.definition) {
@@ -70,15 +103,29 @@ impl<'a> Sides<'a> {
     pub(super) fn caveat(self, writer: &Type, reader: &Type) -> Option<Problem<'a>> {
         match (self.writer.logical(writer), self.reader.logical(reader)) {
             (None, Some(logical)) => Some(Problem::PlainAsLogical(logical)),
+            (Some(written), Some(read)) if written != read => {
+                Some(Problem::WiderDecimal(written, read))
+            }
             _ => matches!((&writer.kind, &reader.kind), (Kind::Bytes, Kind::String))
                 .then_some(Problem::BytesAsString),
         }
     }
 
     /// Whether the types are of one kind or, if named, of one full name.
-    pub(super) fn are_namesakes(self, writer: &Type, reader: &Type) -> bool {
+    pub(super) fn have_same_name(self, writer: &Type, reader: &Type) -> bool {
         discriminant(&writer.kind) == discriminant(&reader.kind)
             && self.writer.branch_name(writer) == self.reader.branch_name(reader)
+    }
+}
+
+/// Returns whether each value of `written` is one of `read`, with the same meaning.
+fn holds(read: Logical, written: Logical) -> bool {
+    match (read, written) {
+        (
+            Logical::Decimal { precision, scale },
+            Logical::Decimal { precision: least, scale: same },
+        ) => precision >= least && scale == same,
+        _ => read == written,
     }
 }
 
@@ -112,140 +159,4 @@ impl<'a> NameIndex<'a> {
         [self.full.get(name.full()), self.alias.get(name.full()), self.simple.get(name.simple())]
             .map(|positions| positions.map_or(&[][..], Vec::as_slice))
     }
-}
-
-/// The branches of a reader's union, indexed so that a wide union costs no more than its width.
-pub(super) struct Branches<'a> {
-    all: &'a [Type],
-    named: NameIndex<'a>,
-    unnamed: Vec<usize>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Choice {
-    pub(super) branch: usize,
-    /// A later branch with as good a claim by name.
-    pub(super) rival: Option<usize>,
-}
-
-impl<'a> Branches<'a> {
-    pub(super) fn new(all: &'a [Type], table: &'a Table) -> Self {
-        let mut branches = Self { all, named: NameIndex::default(), unnamed: Vec::new() };
-        for (position, branch) in all.iter().enumerate() {
-            match branch.kind {
-                Kind::Named(id) => branches.named.insert(&table[id], position),
-                _ => branches.unnamed.push(position),
-            }
-        }
-        branches
-    }
-
-    /// The branch of the same type, or else the first that matches. A branch that is meant but does
-    /// not match is chosen all the same, so that the error says what is wrong with it.
-    pub(super) fn choose(
-        &self,
-        writer: &Type,
-        sides: Sides<'_>,
-        budget: &mut Budget,
-    ) -> Result<Option<Choice>, TooLarge> {
-        // Branches that share a name, or a type, are tried one by one.
-        let steps = Cell::new(self.unnamed.len() / KINDS);
-        let choice = self.find(writer, sides, |branch| {
-            steps.set(steps.get() + sides.cost(branch));
-            sides.heads(writer, branch).is_ok()
-        });
-        budget.spend(steps.get()).map(|()| choice)
-    }
-
-    fn find(
-        &self,
-        writer: &Type,
-        sides: Sides<'_>,
-        fits: impl Fn(&Type) -> bool,
-    ) -> Option<Choice> {
-        let matches = |&position: &usize| fits(&self.all[position]);
-        let only = |branch| Choice { branch, rival: None };
-
-        let Kind::Named(id) = writer.kind else {
-            let unnamed = self.unnamed.iter().copied();
-            let same = unnamed.clone().filter(|&at| sides.are_namesakes(writer, &self.all[at]));
-            // A timestamp of another unit is an error, not a reason to become a double.
-            let choice = same.clone().find(matches).or(same.clone().next());
-            return choice.or_else(|| unnamed.clone().find(matches)).map(only);
-        };
-        let ranks = self.named.candidates(&sides.writer[id]);
-        let best = ranks.into_iter().find_map(|rank| {
-            let mut matching = rank.iter().copied().filter(matches);
-            Some(Choice { branch: matching.next()?, rival: matching.next() })
-        });
-        best.or_else(|| {
-            let is_renamed = sides.renamed.is_some_and(|(renamed, _)| renamed == id);
-            let renamed = is_renamed.then(|| (0..self.all.len()).find(matches)).flatten();
-            renamed.or(ranks.into_iter().flatten().next().copied()).map(only)
-        })
-    }
-}
-
-/// How the fields of two records pair up.
-pub(super) struct Fields<'a> {
-    /// For each of the writer's fields, the reader's that takes it.
-    pub(super) targets: Vec<Option<usize>>,
-    /// The reader's fields that take their default.
-    pub(super) defaults: Vec<usize>,
-    pub(super) problems: Vec<Problem<'a>>,
-}
-
-impl<'a> Fields<'a> {
-    /// Names pair first, and aliases only among the fields that are left.
-    pub(super) fn pair(writer: &'a [Field], reader: &'a [Field]) -> Self {
-        let mut fields =
-            Self { targets: vec![None; writer.len()], defaults: Vec::new(), problems: Vec::new() };
-        if writer.iter().map(|field| &field.name).eq(reader.iter().map(|field| &field.name)) {
-            fields.targets = (0..writer.len()).map(Some).collect();
-            return fields;
-        }
-
-        let mut by_name = HashMap::<&str, Vec<usize>>::new();
-        for (position, field) in writer.iter().enumerate() {
-            by_name.entry(&field.name).or_default().push(position);
-        }
-        let by_own_name: Vec<_> = reader.iter().map(|field| by_name.remove(&*field.name)).collect();
-        for (target, (field, own)) in reader.iter().zip(by_own_name).enumerate() {
-            let mut sources = own.unwrap_or_else(|| {
-                let aliased = field.aliases.iter().filter_map(|alias| by_name.get(alias.as_str()));
-                aliased.flat_map(|positions| positions.iter().take(2)).copied().collect()
-            });
-            sources.sort_unstable();
-            sources.dedup();
-            match sources[..] {
-                [] if field.default.is_some() => fields.defaults.push(target),
-                [] => fields.problems.push(Problem::NoDefault(field)),
-                [source] => match fields.targets[source] {
-                    None => fields.targets[source] = Some(target),
-                    Some(rival) => fields.problems.push(Problem::TwoTargets {
-                        source: &writer[source],
-                        targets: [&reader[rival], field],
-                    }),
-                },
-                [first, second, ..] => fields.problems.push(Problem::TwoSources {
-                    sources: [&writer[first], &writer[second]],
-                    target: field,
-                }),
-            }
-        }
-        fields
-    }
-}
-
-/// For each of the writer's symbols, the reader's of that name or else its default.
-pub(super) fn pair_symbols(
-    writer: &[String],
-    reader: &[String],
-    default: Option<usize>,
-) -> Vec<Option<usize>> {
-    if writer == reader {
-        return (0..writer.len()).map(Some).collect();
-    }
-    let by_name: HashMap<_, _> = reader.iter().zip(0..).collect();
-    writer.iter().map(|symbol| by_name.get(symbol).copied().or(default)).collect()
 }

@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
-use super::graph::{Graph, Node, Rule};
+use super::graph::Graph;
+use super::node::{Node, Rule};
 use super::problem::Problem;
-use super::wording::{self, clip};
+use super::wording;
 use crate::ir::{Field, Kind};
+use crate::text::printable_name;
 
 /// The nodes that can be reached from the roots, nearest first, and a shortest path to each.
 pub(super) struct Walk<'g, 'a> {
@@ -20,6 +22,12 @@ pub(super) struct Walk<'g, 'a> {
 enum Segment<'a> {
     Text(&'a str),
     Field(&'a Field),
+}
+
+impl Segment<'_> {
+    fn items(node: &Node<'_>) -> Self {
+        Self::Text(if matches!(node.reader.kind, Kind::Map(_)) { "{}" } else { "[]" })
+    }
 }
 
 /// A longer path loses its start, so that a chain of broken records takes linear space.
@@ -52,8 +60,7 @@ impl<'g, 'a> Walk<'g, 'a> {
                     }
                 }
                 Rule::Items => {
-                    let text = if matches!(node.reader.kind, Kind::Map(_)) { "{}" } else { "[]" };
-                    let last = walk.step(last, Segment::Text(text));
+                    let last = walk.step(last, Segment::items(node));
                     queue.extend(children.map(|child| (child, last)));
                 }
                 _ => queue.extend(children.map(|child| (child, last))),
@@ -67,6 +74,11 @@ impl<'g, 'a> Walk<'g, 'a> {
         Some(self.steps.len() - 1)
     }
 
+    /// Returns the nodes that were reached, nearest first.
+    pub(super) fn nodes(&self) -> impl Iterator<Item = (usize, &'g Node<'a>)> {
+        self.order.iter().map(|&at| (at, &self.graph.nodes[at]))
+    }
+
     /// Each problem, with its node.
     pub(super) fn problems(&self) -> impl Iterator<Item = (usize, &'g Problem<'a>)> {
         let nodes = &self.graph.nodes;
@@ -76,24 +88,62 @@ impl<'g, 'a> Walk<'g, 'a> {
     }
 
     /// Such as `Order.lines[].sku`, in the reader's names. Empty for an unnamed top level.
-    pub(super) fn path(&self, at: usize, problem: &Problem<'a>) -> String {
+    pub(super) fn path(&self, at: usize, field: Option<&'a Field>) -> String {
         let steps = std::iter::successors(self.last_steps[at], |&step| self.steps[step].0);
-        let own = problem.field().map(Segment::Field);
-        let mut segments = own.into_iter().chain(steps.map(|step| self.steps[step].1));
-        let kept: Vec<_> = segments.by_ref().take(MAX_SEGMENTS).collect();
-        let mut path = String::from(if segments.next().is_some() { "(...)" } else { "" });
-        for segment in kept.into_iter().rev() {
-            match segment {
-                Segment::Text(text) => path += &clip(text),
-                Segment::Field(field) => path += &format!(".{}", clip(&field.name)),
-            }
-        }
-        path
+        let own = field.map(Segment::Field);
+        let segments = own.into_iter().chain(steps.map(|step| self.steps[step].1));
+        spell(segments)
     }
 
     /// The path and the problem, on one line.
     pub(super) fn line(&self, at: usize, problem: &Problem<'a>) -> String {
         let message = wording::message(self.graph.sides, &self.graph.nodes[at], problem);
-        wording::at_path(&self.path(at, problem), &message)
+        wording::at_path(&self.path(at, problem.field()), &message)
     }
+}
+
+/// Says why no value can be read at the node `start`, with the path from there to the reason.
+/// It adds the nodes and fields that it passes to `steps`.
+pub(super) fn blocking_reason(graph: &Graph<'_>, start: usize, steps: &mut usize) -> String {
+    let Graph { sides, nodes, .. } = graph;
+    let (mut at, mut segments) = (start, Vec::new());
+    while let Some(child) = nodes[at].blocked_by.filter(|&child| child != at) {
+        let node = &nodes[at];
+        *steps += 1 + node.children.len() / 16;
+        match &node.rule {
+            Rule::Record { ids: (_, reader), targets, .. } => {
+                let mut fields = node.children.iter().zip(targets.iter().flatten());
+                let field = fields.find(|(other, _)| **other == child);
+                segments.extend(
+                    field.map(|(_, &at)| Segment::Field(&sides.reader[*reader].fields()[at])),
+                );
+            }
+            Rule::Items => segments.push(Segment::items(node)),
+            _ => {}
+        }
+        at = child;
+    }
+    let problem = nodes[at].problems.iter().find(|problem| problem.is_blocking());
+    let problem = problem.expect("a node that blocks itself has such a problem");
+    let reason = wording::message(*sides, &nodes[at], problem);
+    if segments.is_empty() {
+        return reason;
+    }
+    let name =
+        nodes[start].reader.named_id().map(|id| Segment::Text(sides.reader[id].name.simple()));
+    let segments = name.into_iter().chain(segments).chain(problem.field().map(Segment::Field));
+    format!("at `{}`, {reason}", spell(segments.rev()))
+}
+
+/// Writes out a path whose segments come last first.
+fn spell<'a>(mut segments: impl Iterator<Item = Segment<'a>>) -> String {
+    let kept: Vec<_> = segments.by_ref().take(MAX_SEGMENTS).collect();
+    let mut path = String::from(if segments.next().is_some() { "(...)" } else { "" });
+    for segment in kept.into_iter().rev() {
+        match segment {
+            Segment::Text(text) => path += &printable_name(text),
+            Segment::Field(field) => path += &format!(".{}", printable_name(&field.name)),
+        }
+    }
+    path
 }

@@ -1,16 +1,12 @@
 //! Problems and their fixes in words. No text grows with the size of a schema.
 
-use super::Direction::{self, Backward, Forward};
-use super::graph::{MAX_STEPS, Node};
+use super::budget::MAX_STEPS;
+use super::mode::Direction::{self, Backward, Forward};
+use super::node::Node;
 use super::problem::Problem;
 use super::rules::Sides;
 use crate::ir::{Definition, Kind, Logical, Name, Table, Type};
-use crate::text::{self, printable};
-
-/// A name from a schema that may be anyone's: short, and with no control characters.
-pub(super) fn clip(name: &str) -> String {
-    printable(&text::clip(name)).into_owned()
-}
+use crate::text::printable_name;
 
 /// The first few of `items`, and how many more there are.
 fn list(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
@@ -29,7 +25,9 @@ pub(super) fn describe(table: &Table, ty: &Type) -> String {
                 let branches = branches.iter().map(|branch| brief(table, branch, depth));
                 format!("union {{ {} }}", list(branches, 8))
             }
-            _ => ty.logical.map_or_else(|| clip(table.branch_name(ty)), |ty| ty.to_string()),
+            _ => ty
+                .logical
+                .map_or_else(|| printable_name(table.branch_name(ty)), |ty| ty.to_string()),
         }
     }
     let text = brief(table, ty, 2);
@@ -67,22 +65,39 @@ pub(super) fn message(sides: Sides<'_>, node: &Node<'_>, problem: &Problem<'_>) 
         }
         Problem::NoDefault(field) => format!(
             "the writer's {writer} has no field `{}`, and the reader has no {}default for it",
-            clip(&field.name),
+            printable_name(&field.name),
             if field.default_json.is_some() { "valid " } else { "" },
         ),
         Problem::TwoSources { sources: [first, second], target } => {
-            let [first, second, target] = [first, second, target].map(|field| clip(&field.name));
+            let [first, second, target] =
+                [first, second, target].map(|field| printable_name(&field.name));
             format!(
                 "the writer's fields `{first}` and `{second}` both match the reader's `{target}`"
             )
         }
         Problem::TwoTargets { source, targets: [first, second] } => {
-            let [source, first, second] = [source, first, second].map(|field| clip(&field.name));
+            let [source, first, second] =
+                [source, first, second].map(|field| printable_name(&field.name));
             format!(
                 "the reader's fields `{first}` and `{second}` both match the writer's `{source}`"
             )
         }
         Problem::Symbols { missing, .. } => missing_symbols(missing, &reader),
+        Problem::WiderDecimal(written, read) => format!(
+            "the writer's `{written}` is read as `{read}`, which holds every value, but the \
+             specification asks for the same precision and other readers may refuse it"
+        ),
+        Problem::RenamedField { dropped, added } => {
+            let [dropped, added] = [dropped, added].map(|field| printable_name(&field.name));
+            format!(
+                "the writer's field `{dropped}` is dropped, and the reader's `{added}` always takes its default"
+            )
+        }
+        Problem::RenamedSymbol { dropped, added } => format!(
+            "the writer's symbol `{}` becomes the default of the reader's {reader}, not its new symbol `{}`",
+            printable_name(dropped),
+            printable_name(added)
+        ),
         Problem::BytesAsString => {
             format!("the writer's {writer} is read as {reader}, which fails unless it is UTF-8")
         }
@@ -105,7 +120,7 @@ pub(super) fn message(sides: Sides<'_>, node: &Node<'_>, problem: &Problem<'_>) 
 
 pub(super) fn missing_symbols(symbols: &[&str], reader: &str) -> String {
     let noun = if symbols.len() == 1 { "symbol" } else { "symbols" };
-    let symbols = list(symbols.iter().map(|symbol| format!("`{}`", clip(symbol))), 50);
+    let symbols = list(symbols.iter().map(|symbol| format!("`{}`", printable_name(symbol))), 50);
     format!(
         "the writer has the {noun} {symbols}, which the reader's {reader} lacks, with no default"
     )
@@ -129,7 +144,7 @@ pub(super) fn fix(
         (Problem::Types, Backward) if lacks_branch => match node.writer.kind {
             Kind::Named(id) => format!(
                 "add a branch for it or, if it was renamed, add the alias `{}` to its branch",
-                clip(sides.writer[id].name.full())
+                printable_name(sides.writer[id].name.full())
             ),
             _ => "add a branch for it".into(),
         },
@@ -155,10 +170,10 @@ pub(super) fn fix(
         }
         (Problem::NoDefault(field), Backward) => format!(
             "add a default to `{}` or, if it was renamed, add its old name as an alias",
-            clip(&field.name)
+            printable_name(&field.name)
         ),
         (Problem::NoDefault(field), Forward) => {
-            format!("keep `{}` until every reader has a default for it", clip(&field.name))
+            format!("keep `{}` until every reader has a default for it", printable_name(&field.name))
         }
         (Problem::TwoSources { .. } | Problem::TwoTargets { .. }, Backward) => {
             "remove an alias, so that only one pair of fields matches".into()
@@ -168,7 +183,7 @@ pub(super) fn fix(
             | Problem::TwoTargets { source: field, .. },
             Forward,
         ) => {
-            format!("give `{}` a name that the old schema has no alias for", clip(&field.name))
+            format!("give `{}` a name that the old schema has no alias for", printable_name(&field.name))
         }
         (Problem::Symbols { .. }, Backward) => {
             "keep every symbol, or add a default to the enum".into()
@@ -176,7 +191,16 @@ pub(super) fn fix(
         (Problem::Symbols { .. }, Forward) => {
             "add no symbol until every reader has a default for the enum".into()
         }
-        (Problem::BytesAsString | Problem::PlainAsLogical(_) | Problem::TwoBranches { .. }, _) => {
+        (Problem::RenamedField { dropped, added }, Backward) => format!(
+            "if the field was renamed, add the alias `{}` to `{}`", printable_name(&dropped.name), printable_name(&added.name)
+        ),
+        (Problem::RenamedField { .. }, Forward) => {
+            "if the field was renamed, keep the old name: an alias helps only the reader that has it".into()
+        }
+        (Problem::RenamedSymbol { .. }, _) => {
+            "if the symbol was renamed, keep the old name: a symbol can't have an alias".into()
+        }
+        (Problem::BytesAsString | Problem::WiderDecimal(..) | Problem::PlainAsLogical(_) | Problem::TwoBranches { .. }, _) => {
             return None;
         }
     })
@@ -185,5 +209,5 @@ pub(super) fn fix(
 /// How `reader` must spell the alias `name`: one with no dot is taken to be in its own namespace.
 pub(super) fn alias(name: &Name, reader: &Name) -> String {
     let needs_dot = name.namespace().is_empty() && !reader.namespace().is_empty();
-    format!("{}{}", if needs_dot { "." } else { "" }, clip(name.full()))
+    format!("{}{}", if needs_dot { "." } else { "" }, printable_name(name.full()))
 }

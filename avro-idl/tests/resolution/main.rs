@@ -1,6 +1,7 @@
 //! Resolution plans and compatibility reports.
 
 mod folders;
+mod names;
 mod plans;
 mod reports;
 
