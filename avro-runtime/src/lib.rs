@@ -32,6 +32,7 @@
 //! | JSON | [`json`] |
 //! | a schema that is known only at run time | [`value`] |
 //! | walking, building and comparing schemas | [`schema`] |
+//! | files and messages of your own kind of record | [`record`] |
 //! | dates, times, decimals and UUIDs | [`logical`] |
 //! | untrusted input | [`Limits`] |
 //!
@@ -66,6 +67,7 @@ mod describe;
 // to whole datums,
 mod datum;
 pub mod json;
+pub mod record;
 mod resolver;
 mod segments;
 mod traits;

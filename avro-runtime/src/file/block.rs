@@ -1,65 +1,49 @@
 //! A file's blocks as bytes, before and after they are decompressed.
 
-use std::{fmt, iter};
+use std::iter;
 
 use bytes::Bytes;
 
 use super::buffer::Buffer;
 use super::codec::Decompress;
-use super::cursor::Cursor;
 use super::{Codec, Header};
 use crate::error::Limit;
+use crate::record::{BlockContents, Cursor};
 use crate::value::names::root_name;
 use crate::wire::Decoder;
-use crate::{Error, ErrorKind, Limits, Result, value};
-
-/// Which block of its file a block is.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Origin {
-    pub(super) number: u64,
-    pub(super) offset: u64,
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "block {} at offset {}", self.number, self.offset)
-    }
-}
+use crate::{Error, ErrorKind, Result, value};
 
 /// A block as it is stored. Only its framing has been checked.
 #[derive(Clone, Debug)]
 pub struct CompressedBlock {
     pub(super) header: Header,
-    pub(super) limits: Limits,
-    pub(super) origin: Origin,
-    pub(super) count: u64,
-    pub(super) data: Bytes,
+    pub(super) contents: BlockContents,
 }
 
 impl CompressedBlock {
     /// As [`RawBlock::number`].
     pub fn number(&self) -> u64 {
-        self.origin.number
+        self.contents.origin.number
     }
 
     /// As [`RawBlock::offset`].
     pub fn offset(&self) -> u64 {
-        self.origin.offset
+        self.contents.origin.offset
     }
 
     /// How many records the block claims to hold.
     pub fn count(&self) -> u64 {
-        self.count
+        self.contents.count
     }
 
     /// What the codec made of the records, with snappy's checksum.
     pub fn bytes(&self) -> &Bytes {
-        &self.data
+        &self.contents.data
     }
 
     /// Decompresses this one block. A reader does it faster for many, as it keeps its buffers.
     pub fn decompress(&self) -> Result<RawBlock> {
-        Unpacker::new(self.header.codec()?)?.unpack(self.clone())
+        BlockDecompressor::new(self.header.codec()?)?.decompress(self.clone())
     }
 }
 
@@ -67,34 +51,37 @@ impl CompressedBlock {
 ///
 /// Once a block is dropped, its reader uses the memory again.
 #[derive(Clone, Debug)]
-pub struct RawBlock(pub(super) CompressedBlock);
+pub struct RawBlock {
+    pub(super) header: Header,
+    pub(super) contents: BlockContents,
+}
 
 impl RawBlock {
     /// Counted from 1, at the start of the file or of the range that is being read.
     pub fn number(&self) -> u64 {
-        self.0.origin.number
+        self.contents.origin.number
     }
 
     /// Where in the file the block starts, which is just after a sync marker.
     pub fn offset(&self) -> u64 {
-        self.0.origin.offset
+        self.contents.origin.offset
     }
 
     /// How many records the block holds.
     pub fn count(&self) -> u64 {
-        self.0.count
+        self.contents.count
     }
 
     /// The encoded records.
     pub fn bytes(&self) -> &Bytes {
-        &self.0.data
+        &self.contents.data
     }
 
     /// The bytes of each record, which are checked only as far as it takes to find their end.
     ///
     /// Bytes left over after the last record are an error, and after an error the iterator ends.
     pub fn datums(&self) -> impl Iterator<Item = Result<&[u8]>> {
-        let schema = self.0.header.schema();
+        let schema = self.header.schema();
         self.datums_by(|input| input.skip(schema.table(), schema.root_type()))
     }
 
@@ -110,9 +97,9 @@ impl RawBlock {
         &self,
         pass: impl Fn(&mut Decoder<'_, '_>) -> Result<()>,
     ) -> impl Iterator<Item = Result<&[u8]>> {
-        let (mut cursor, name) = (Cursor::new(self), root_name(self.0.header.schema()));
+        let (mut cursor, name) = (Cursor::new(&self.contents), root_name(self.header.schema()));
         iter::from_fn(move || {
-            cursor.next(self, name, |input| {
+            cursor.next(&self.contents, name, |input| {
                 let before = input.rest();
                 pass(input).map(|()| &before[..before.len() - input.rest().len()])
             })
@@ -122,8 +109,8 @@ impl RawBlock {
     /// Bounds the count, so that it can be trusted as far as the bytes can.
     fn check_count(&self) -> Result<()> {
         let (count, len) = (self.count(), self.bytes().len() as u64);
-        if self.0.header.has_empty_datums() {
-            if count > self.0.limits.empty_items as u64 {
+        if self.header.has_empty_datums() {
+            if count > self.contents.limits.empty_items as u64 {
                 return Err(Error::limit(Limit::EmptyItems));
             }
         } else if count > len {
@@ -139,25 +126,26 @@ impl RawBlock {
 }
 
 /// Decompresses the blocks of one file, with one buffer.
-pub(super) struct Unpacker {
+pub(super) struct BlockDecompressor {
     codec: Option<Box<dyn Decompress>>,
     buffer: Buffer,
 }
 
-impl Unpacker {
+impl BlockDecompressor {
     pub(super) fn new(codec: Codec) -> Result<Self> {
         Ok(Self { codec: codec.decompressor()?, buffer: Buffer::default() })
     }
 
-    pub(super) fn unpack(&mut self, mut block: CompressedBlock) -> Result<RawBlock> {
-        let (limits, origin) = (block.limits, block.origin);
-        let blame = |error: Error| error.under(&limits).context(origin);
+    pub(super) fn decompress(&mut self, block: CompressedBlock) -> Result<RawBlock> {
+        let CompressedBlock { header, mut contents } = block;
+        let (limits, origin) = (contents.limits, contents.origin);
+        let locate = |error: Error| error.under(&limits).context(origin);
         if let Some(codec) = &mut self.codec {
-            let len = codec.decompress(&block.data, &mut self.buffer, limits.block_size);
-            block.data = self.buffer.lend(0..len.map_err(blame)?);
+            let len = codec.decompress(&contents.data, &mut self.buffer, limits.block_size);
+            contents.data = self.buffer.lend(0..len.map_err(locate)?);
         }
-        let block = RawBlock(block);
-        block.check_count().map_err(blame)?;
+        let block = RawBlock { header, contents };
+        block.check_count().map_err(locate)?;
         Ok(block)
     }
 }

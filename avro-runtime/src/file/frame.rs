@@ -47,17 +47,17 @@ pub(super) struct Frame {
 }
 
 /// Compresses the blocks of one file, with one scratch buffer.
-pub(super) struct Packer {
+pub(super) struct BlockCompressor {
     codec: Option<Box<dyn Compress>>,
     scratch: Buffer,
 }
 
-impl Packer {
+impl BlockCompressor {
     pub(super) fn new(codec: Codec, level: i32) -> Result<Self> {
         Ok(Self { codec: codec.compressor(level)?, scratch: Buffer::default() })
     }
 
-    pub(super) fn pack(&mut self, mut batch: Batch, sync: &[u8; SYNC_LEN]) -> Result<Frame> {
+    pub(super) fn compress(&mut self, mut batch: Batch, sync: &[u8; SYNC_LEN]) -> Result<Frame> {
         if let Some(codec) = &mut self.codec {
             let len = codec.compress(&batch.bytes[MAX_PREFIX..], &mut self.scratch)?;
             batch.bytes.truncate(MAX_PREFIX);

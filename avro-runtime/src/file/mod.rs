@@ -18,14 +18,14 @@
 
 // The format, and the state of reading and writing it. None of this does I/O.
 mod block;
+mod block_parser;
 mod buffer;
+mod builder;
 mod codec;
-mod cursor;
-mod deframer;
+mod current;
 mod frame;
-mod framer;
 mod header;
-mod opening;
+mod header_parser;
 mod options;
 mod records;
 pub(crate) mod same_data;
@@ -44,6 +44,7 @@ mod writer;
 
 // Jobs on whole files.
 mod copy;
+pub(crate) mod explain;
 mod repair;
 
 #[cfg(feature = "tokio")]
@@ -52,9 +53,7 @@ pub use block::{CompressedBlock, RawBlock};
 pub use codec::Codec;
 #[doc(hidden)]
 pub use copy::Sample;
-pub(crate) use cursor::Cursor;
 pub use header::Header;
-pub(crate) use header::{MAGIC, SYNC_LEN};
 pub use options::{ReadOptions, WriteOptions};
 pub use raw_reader::RawReader;
 pub use raw_writer::RawWriter;

@@ -6,13 +6,12 @@ use std::ops::Range;
 use std::task::Poll;
 use std::{fmt, mem};
 
-use super::block::Unpacker;
-use super::cursor::Current;
-use super::deframer::Deframer;
-use super::opening::Opening;
+use super::block::BlockDecompressor;
+use super::block_parser::BlockParser;
+use super::current::CurrentBlock;
+use super::header_parser::HeaderParser;
 use super::window::Window;
 use super::{CompressedBlock, Header, RawBlock};
-use crate::wire::Decoder;
 use crate::{Limits, Result};
 
 /// Reads a file of any schema: its header, and then its blocks, as an iterator.
@@ -31,9 +30,9 @@ use crate::{Limits, Result};
 /// ```
 pub struct RawReader<R> {
     source: R,
-    pub(super) deframer: Deframer,
+    pub(super) parser: BlockParser,
     /// Made on first use, so that the header can be read whatever the codec is.
-    unpacker: Option<Unpacker>,
+    decompressor: Option<BlockDecompressor>,
 }
 
 impl<R: Read> RawReader<R> {
@@ -47,58 +46,42 @@ impl<R: Read> RawReader<R> {
 
     /// As [`new`](Self::new), with other limits.
     pub fn with_limits(mut source: R, limits: Limits) -> Result<Self> {
-        let (mut window, mut opening) = (Window::default(), Opening::default());
+        let (mut window, mut parser) = (Window::default(), HeaderParser::default());
         let header = loop {
-            match opening.poll(&mut window, &limits)? {
+            match parser.poll(&mut window, &limits)? {
                 Poll::Ready(header) => break header,
                 Poll::Pending => fill(&mut window, &mut source)?,
             }
         };
-        Ok(Self { source, deframer: Deframer::new(window, header, limits), unpacker: None })
+        Ok(Self { source, parser: BlockParser::new(window, header, limits), decompressor: None })
     }
 
     /// The next block, not decompressed.
     pub fn next_compressed(&mut self) -> Option<Result<CompressedBlock>> {
         loop {
-            if let Poll::Ready(block) = self.deframer.poll() {
+            if let Poll::Ready(block) = self.parser.poll() {
                 return block;
             }
-            if let Err(error) = fill(&mut self.deframer.window, &mut self.source) {
-                return Some(Err(self.deframer.fail(error.into())));
+            if let Err(error) = fill(&mut self.parser.window, &mut self.source) {
+                return Some(Err(self.parser.fail(error.into())));
             }
         }
     }
 
     /// Fails if this build can't decompress the file's blocks.
-    pub(super) fn unpacker(&mut self) -> Result<&mut Unpacker> {
-        let unpacker = match mem::take(&mut self.unpacker) {
-            Some(unpacker) => unpacker,
-            None => Unpacker::new(self.header().codec()?)?,
+    pub(super) fn decompressor(&mut self) -> Result<&mut BlockDecompressor> {
+        let decompressor = match mem::take(&mut self.decompressor) {
+            Some(decompressor) => decompressor,
+            None => BlockDecompressor::new(self.header().codec()?)?,
         };
-        Ok(self.unpacker.insert(unpacker))
-    }
-
-    /// What `read` makes of the record after `current`, whose type is called `name`.
-    #[inline(always)]
-    pub(super) fn next_record<T>(
-        &mut self,
-        current: &mut Current,
-        name: &str,
-        read: impl FnOnce(&mut Decoder<'_, '_>) -> Result<T>,
-    ) -> Option<Result<T>> {
-        if !current.has_record()
-            && let Err(error) = self.refill(current)?
-        {
-            return Some(Err(error));
-        }
-        current.next(name, read)
+        Ok(self.decompressor.insert(decompressor))
     }
 
     /// Moves `current` on to a block that has a record. `None` at the end of the file.
     #[inline(never)]
-    pub(super) fn refill(&mut self, current: &mut Current) -> Option<Result<()>> {
+    pub(super) fn refill(&mut self, current: &mut CurrentBlock) -> Option<Result<()>> {
         while !current.has_record() {
-            if let Err(error) = current.leave(&mut self.deframer) {
+            if let Err(error) = current.leave(&mut self.parser) {
                 return Some(Err(error));
             }
             match self.next()? {
@@ -113,7 +96,7 @@ impl<R: Read> RawReader<R> {
 impl<R: Read + Seek> RawReader<R> {
     /// Reads only the blocks of a split, as [`Reader::range`](super::Reader::range) does.
     pub fn range(mut self, range: Range<u64>) -> Result<Self> {
-        if let Some(start) = self.deframer.restrict(range) {
+        if let Some(start) = self.parser.restrict(range) {
             self.source.seek(SeekFrom::Start(start))?;
         }
         Ok(self)
@@ -123,7 +106,7 @@ impl<R: Read + Seek> RawReader<R> {
 impl<R> RawReader<R> {
     /// The file's schema, codec and metadata.
     pub fn header(&self) -> &Header {
-        &self.deframer.header
+        &self.parser.header
     }
 }
 
@@ -131,8 +114,9 @@ impl<R: Read> Iterator for RawReader<R> {
     type Item = Result<RawBlock>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let block = self.next_compressed()?.and_then(|block| self.unpacker()?.unpack(block));
-        Some(block.inspect_err(|_| self.deframer.stop()))
+        let block =
+            self.next_compressed()?.and_then(|block| self.decompressor()?.decompress(block));
+        Some(block.inspect_err(|_| self.parser.stop()))
     }
 }
 

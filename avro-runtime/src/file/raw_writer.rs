@@ -3,11 +3,12 @@
 use std::fmt;
 use std::io::{Read, Seek, Write};
 
-use super::framer::{Framer, broken};
+use super::builder::{FileBuilder, already_failed};
 use super::{CompressedBlock, Header, RawBlock, RawReader, WriteOptions, same_data};
 use crate::error::{Limit, excerpt};
+use crate::record::RecordWriter;
 use crate::value::names::root_name;
-use crate::wire::{Decoder, Encoder};
+use crate::wire::Decoder;
 use crate::{Error, ErrorKind, Result, Schema, datum, value};
 
 /// Writes a file whose schema is known only at run time, from encoded datums or whole blocks.
@@ -16,7 +17,7 @@ use crate::{Error, ErrorKind, Result, Schema, datum, value};
 pub struct RawWriter<W: Write> {
     /// `None` once a write has failed, since whatever followed a gap would be a corrupt file.
     sink: Option<W>,
-    framer: Framer,
+    builder: FileBuilder,
     /// The last other file whose schema was found to be this one's.
     checked: Option<Header>,
 }
@@ -27,24 +28,24 @@ impl<W: Write> RawWriter<W> {
     /// # Errors
     /// If the codec's feature is off, the options are not valid, or writing fails.
     pub fn new(sink: W, schema: &Schema, options: WriteOptions) -> Result<Self> {
-        Self::start(sink, Framer::create(schema, None, &options)?)
+        Self::start(sink, FileBuilder::create(schema, None, &options)?)
     }
 
     /// As [`new`](Self::new), with the schema, the metadata and the codec of another file, where
     /// `options` don't set them.
     pub fn like(sink: W, model: &Header, options: WriteOptions) -> Result<Self> {
-        Self::start(sink, Framer::create(model.schema(), Some(model), &options)?)
+        Self::start(sink, FileBuilder::create(model.schema(), Some(model), &options)?)
     }
 
-    fn start(sink: W, framer: Framer) -> Result<Self> {
-        let mut writer = Self { sink: Some(sink), framer, checked: None };
+    fn start(sink: W, builder: FileBuilder) -> Result<Self> {
+        let mut writer = Self { sink: Some(sink), builder, checked: None };
         writer.drain()?;
         Ok(writer)
     }
 
     /// The file's schema, codec and metadata.
     pub fn header(&self) -> &Header {
-        &self.framer.header
+        &self.builder.header
     }
 
     /// Adds one record in the binary encoding.
@@ -52,28 +53,26 @@ impl<W: Write> RawWriter<W> {
     /// # Errors
     /// If the bytes don't have the structure of exactly one datum of the file's schema.
     pub fn write_datum(&mut self, datum: &[u8]) -> Result<()> {
-        let (schema, limits) = (self.header().schema(), &self.framer.limits);
+        let (schema, limits) = (self.header().schema(), &self.builder.limits);
         let mut input = Decoder::new(datum, limits);
         let checked = input.skip(schema.table(), schema.root_type()).and_then(|()| input.finish());
         checked.map_err(|error| datum::complete(error, root_name(schema), datum.len(), limits))?;
-        self.write_with("", |out| {
-            out.raw(datum);
-            *out.empty_items() = *input.empty_items();
-            Ok(())
-        })
+        let counted = limits.empty_items - *input.empty_items();
+        self.sink.as_ref().ok_or_else(already_failed)?;
+        if self.builder.push_datum(datum, counted)? { self.drain() } else { Ok(()) }
     }
 
-    /// Adds the record that `write` encodes, whose type is called `name`.
+    /// Adds `record`. The `writer`'s schema must be the file's.
     #[inline(always)]
-    pub(crate) fn write_with<'v>(
+    pub(super) fn write_record<T: ?Sized>(
         &mut self,
-        name: &str,
-        write: impl FnOnce(&mut Encoder<'v, '_>) -> Result<()>,
+        writer: &impl RecordWriter<T>,
+        record: &T,
     ) -> Result<()> {
         if self.sink.is_none() {
-            return Err(broken());
+            return Err(already_failed());
         }
-        if self.framer.push(name, write)? { self.drain() } else { Ok(()) }
+        if self.builder.push(writer, record)? { self.drain() } else { Ok(()) }
     }
 
     /// Adds a block of another file, in this file's codec. Its records are not looked at.
@@ -81,29 +80,29 @@ impl<W: Write> RawWriter<W> {
     /// # Errors
     /// If the schemas differ in more than docs, defaults, aliases and properties.
     pub fn write_block(&mut self, block: &RawBlock) -> Result<()> {
-        self.accept(&block.0.header)?;
-        if block.bytes().len() > self.framer.limits.block_size {
-            return Err(Error::limit(Limit::BlockSize).under(&self.framer.limits));
+        self.accept(&block.header)?;
+        if block.bytes().len() > self.builder.limits.block_size {
+            return Err(Error::limit(Limit::BlockSize).under(&self.builder.limits));
         }
         if block.count() > 0 {
-            self.framer.push_block(block.count(), block.bytes());
+            self.builder.push_block(block.count(), block.bytes());
         }
         self.drain()
     }
 
     /// As [`write_block`](Self::write_block). If the codecs are the same, the bytes are copied.
     pub fn write_compressed(&mut self, block: &CompressedBlock) -> Result<()> {
-        if block.count() == 0 || block.header.codec()? != self.framer.codec {
+        if block.count() == 0 || block.header.codec()? != self.builder.codec {
             return self.write_block(&block.decompress()?);
         }
         self.accept(&block.header)?;
-        self.framer.push_compressed(block.count(), block.bytes());
+        self.builder.push_compressed(block.count(), block.bytes());
         self.drain()
     }
 
     /// Fails unless the datums of the `other` file can go into this one.
     pub(super) fn accept(&mut self, other: &Header) -> Result<()> {
-        self.sink.as_ref().ok_or_else(broken)?;
+        self.sink.as_ref().ok_or_else(already_failed)?;
         if !self.checked.as_ref().is_some_and(|checked| checked.is(other)) {
             same_data::check(self.header().schema(), other.schema())?;
             self.checked = Some(other.clone());
@@ -113,9 +112,9 @@ impl<W: Write> RawWriter<W> {
 
     /// Ends the block, and flushes the sink. What is written so far is then a whole file.
     pub fn flush(&mut self) -> Result<()> {
-        self.framer.settle();
+        self.builder.settle();
         self.drain()?;
-        let mut sink = self.sink.take().ok_or_else(broken)?;
+        let mut sink = self.sink.take().ok_or_else(already_failed)?;
         sink.flush()?;
         self.sink = Some(sink);
         Ok(())
@@ -127,17 +126,17 @@ impl<W: Write> RawWriter<W> {
     /// If this or any earlier write to the sink failed.
     pub fn finish(mut self) -> Result<W> {
         self.flush()?;
-        self.sink.take().ok_or_else(broken)
+        self.sink.take().ok_or_else(already_failed)
     }
 
     #[inline(never)]
     fn drain(&mut self) -> Result<()> {
         // The sink is put back only if all goes well, so that a panic counts as a failure too.
-        let mut sink = self.sink.take().ok_or_else(broken)?;
-        while let Some(bytes) = self.framer.output()? {
+        let mut sink = self.sink.take().ok_or_else(already_failed)?;
+        while let Some(bytes) = self.builder.output()? {
             sink.write_all(bytes)?;
             let len = bytes.len();
-            self.framer.written(len);
+            self.builder.written(len);
         }
         self.sink = Some(sink);
         Ok(())
@@ -159,7 +158,7 @@ impl<W: Read + Write + Seek> RawWriter<W> {
     ) -> Result<Self> {
         let header = inspect(&mut file, schema, options);
         let header = header.map_err(|error| error.context("can't append"))?;
-        Self::start(file, Framer::resume(header, options)?)
+        Self::start(file, FileBuilder::resume(header, options)?)
     }
 }
 

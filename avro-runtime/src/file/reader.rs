@@ -1,4 +1,4 @@
-//! A file as records of one Rust type, from `std::io`.
+//! Reads the records of a file from `std::io`.
 
 use std::fmt;
 use std::io::{Read, Seek};
@@ -7,20 +7,21 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::cursor::Current;
+use super::current::CurrentBlock;
 use super::{Block, Header, RawReader, ReadOptions};
-use crate::datum::{Fresh, Target};
-use crate::resolver::Resolution;
-use crate::{Avro, DecodeOwned, Result};
+use crate::record::{InBlock, RecordReader, TypedReader};
+use crate::{Avro, ResolveOptions, Result, Schema};
 
 /// Reads a file's records as the type `T`, whatever version of the schema they were written with.
 ///
 /// It is an iterator of `Result<T>`. It buffers for itself and holds one block at a time, so a
 /// pipe will do as the source. Damage is an error after the records before it, and then it ends.
-pub struct Reader<T, R> {
+///
+/// `P` is the [`RecordReader`], which you name only for a kind of record of your own.
+pub struct Reader<T, R, P = TypedReader> {
     pub(super) raw: RawReader<R>,
-    pub(super) resolution: Arc<Resolution>,
-    pub(super) current: Current,
+    pub(super) records: Arc<P>,
+    pub(super) current: CurrentBlock,
     record: PhantomData<fn() -> T>,
 }
 
@@ -34,75 +35,102 @@ impl<T: Avro, R: Read> Reader<T, R> {
         Self::with_options(source, ReadOptions::new())
     }
 
-    /// As [`new`](Self::new), with options.
+    /// Does what [`new`](Self::new) does, with options.
     pub fn with_options(source: R, options: ReadOptions) -> Result<Self> {
+        Self::with_reader(source, options, TypedReader::new::<T::Marker>)
+    }
+}
+
+impl<T, R: Read, P> Reader<T, R, P> {
+    /// Reads the header, and calls `prepare` with the file's schema and the options for resolving
+    /// it. The [`RecordReader`] that this returns reads the records.
+    ///
+    /// # Errors
+    /// If the source is not a container file, its codec's feature is off, or `prepare` fails.
+    pub fn with_reader(
+        source: R,
+        options: ReadOptions,
+        prepare: impl FnOnce(&Schema, ResolveOptions) -> Result<P>,
+    ) -> Result<Self> {
         let mut raw = RawReader::with_limits(source, options.limits)?;
-        raw.unpacker()?;
-        let resolution = Resolution::new::<T::Marker>(raw.header().schema(), options.resolving())?;
-        let (resolution, current) = (Arc::new(resolution), Current::default());
-        Ok(Self { raw, resolution, current, record: PhantomData })
+        raw.decompressor()?;
+        let records = Arc::new(prepare(raw.header().schema(), options.resolving())?);
+        Ok(Self { raw, records, current: CurrentBlock::default(), record: PhantomData })
     }
 
     /// Reads the next record over `record`, and reuses the strings and vectors that it owns.
-    /// `false` at the end of the file.
+    /// Returns `false` at the end of the file.
     ///
     /// After an error the value is a mix of old and new: fit to drop, or to read into again.
     #[inline]
     pub fn read_into(&mut self, record: &mut T) -> Result<bool>
     where
-        T: DecodeOwned,
+        P: for<'de> RecordReader<'de, T>,
     {
-        self.read(record).transpose().map(|read| read.is_some())
+        let read = self.read(
+            #[inline(always)]
+            |records, datum| records.read_into(record, datum),
+        );
+        read.transpose().map(|read| read.is_some())
     }
 
-    /// The rest of the file as blocks, from which records can borrow. Of a block that is partly
-    /// read, only the rest comes.
-    pub fn blocks(self) -> impl Iterator<Item = Result<Block<T>>> {
-        let Self { mut raw, resolution, current, .. } = self;
-        let blocks = current.into_rest(&mut raw.deframer).map(Ok).into_iter().chain(raw);
-        blocks.map(move |block| Ok(Block::new(block?, Arc::clone(&resolution))))
+    /// Returns the rest of the file as blocks, from which records can borrow. Of a block that is
+    /// partly read, only the rest comes.
+    pub fn blocks(self) -> impl Iterator<Item = Result<Block<T, P>>> {
+        let Self { mut raw, records, current, .. } = self;
+        let blocks = current.into_rest(&mut raw.parser).map(Ok).into_iter().chain(raw);
+        blocks.map(move |block| Ok(Block::new(block?, Arc::clone(&records))))
     }
 
     #[inline(always)]
-    fn read<'de, U: Target<'de>>(&'de mut self, target: U) -> Option<Result<U::Output>> {
+    fn read<'de, U>(
+        &'de mut self,
+        read: impl FnOnce(&P, InBlock<'de, '_>) -> Result<U>,
+    ) -> Option<Result<U>> {
         if !self.current.has_record()
             && let Err(error) = self.raw.refill(&mut self.current)?
         {
             return Some(Err(error));
         }
-        self.current.read(&self.resolution, target)
+        self.current.read(
+            #[inline(always)]
+            |datum| read(&self.records, datum),
+        )
     }
 }
 
-impl<T: Avro, R: Read + Seek> Reader<T, R> {
+impl<T, R: Read + Seek, P> Reader<T, R, P> {
     /// Reads only a split of the file: the blocks whose preceding sync marker starts in `range`.
     ///
     /// This is the rule of Hadoop and Spark. However a file is cut into ranges of bytes, each
     /// record is in exactly one.
     pub fn range(self, range: Range<u64>) -> Result<Self> {
-        Ok(Self { raw: self.raw.range(range)?, current: Current::default(), ..self })
+        Ok(Self { raw: self.raw.range(range)?, current: CurrentBlock::default(), ..self })
     }
 }
 
-impl<T, R> Reader<T, R> {
-    /// The file's schema, codec and metadata.
+impl<T, R, P> Reader<T, R, P> {
+    /// Returns the file's schema, codec and metadata.
     pub fn header(&self) -> &Header {
         self.raw.header()
     }
 }
 
-impl<T: DecodeOwned, R: Read> Iterator for Reader<T, R> {
+impl<T, R: Read, P: for<'de> RecordReader<'de, T>> Iterator for Reader<T, R, P> {
     type Item = Result<T>;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        self.read(Fresh::VALUE)
+        self.read(
+            #[inline(always)]
+            |records, datum| records.read(datum),
+        )
     }
 }
 
-impl<T: DecodeOwned, R: Read> FusedIterator for Reader<T, R> {}
+impl<T, R: Read, P: for<'de> RecordReader<'de, T>> FusedIterator for Reader<T, R, P> {}
 
-impl<T, R> fmt::Debug for Reader<T, R> {
+impl<T, R, P> fmt::Debug for Reader<T, R, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Reader").field("header", self.header()).finish_non_exhaustive()
     }

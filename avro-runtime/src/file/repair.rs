@@ -48,14 +48,14 @@ impl<R: Read> RawReader<R> {
         mut on_damage: impl FnMut(&Error),
     ) -> Result<RepairReport> {
         writer.accept(self.header())?;
-        let values = value::Reader::with_limits(self.header().schema(), self.deframer.limits);
+        let values = value::Reader::with_limits(self.header().schema(), self.parser.limits);
         let mut report = RepairReport::default();
         while let Some(block) = self.next_compressed() {
             let block = match block {
-                Ok(block) => self.unpacker()?.unpack(block),
+                Ok(block) => self.decompressor()?.decompress(block),
                 Err(error) if error.kind() == ErrorKind::Io => return Err(error),
                 Err(error) => {
-                    self.deframer.recover();
+                    self.parser.recover();
                     Err(error)
                 }
             };

@@ -1,24 +1,16 @@
-//! A file as [`Value`]s, for a schema that is known only at run time.
+//! Files of a schema that is known only at run time, as [`Value`]s.
 
 use std::fmt;
 use std::io::{Read, Seek, Write};
 use std::iter::FusedIterator;
 use std::ops::Range;
 
-use super::cursor::Current;
-use super::{Header, RawReader, RawWriter, ReadOptions};
-use crate::value::names::root_name;
-use crate::value::{self, Value};
+use super::{Header, RawBlock, RawWriter, ReadOptions, Reader};
+use crate::value::{self, Datums, Value};
 use crate::{Result, Schema};
 
-/// A [`Reader`](super::Reader) for any schema: an iterator of `Result<Value>`.
-pub struct ValueReader<R> {
-    raw: RawReader<R>,
-    values: value::Reader,
-    /// What errors call a record.
-    name: String,
-    current: Current,
-}
+/// Reads a file of any schema. It is an iterator of `Result<Value>`.
+pub struct ValueReader<R>(Reader<Value, R, value::Reader>);
 
 impl<R: Read> ValueReader<R> {
     /// Reads the header. The values will have the file's own schema.
@@ -29,41 +21,39 @@ impl<R: Read> ValueReader<R> {
         Self::with_options(source, ReadOptions::new())
     }
 
-    /// As [`new`](Self::new), with options.
+    /// Does what [`new`](Self::new) does, with options.
     pub fn with_options(source: R, options: ReadOptions) -> Result<Self> {
-        let raw = RawReader::with_limits(source, options.limits)?;
-        let values = value::Reader::with_limits(raw.header().schema(), options.limits);
-        Self::start(raw, values)
+        let prepare = |writer: &Schema, _| Ok(value::Reader::with_limits(writer, options.limits));
+        Reader::with_reader(source, options, prepare).map(Self)
     }
 
-    /// As [`with_options`](Self::with_options), and the values will have the `reader`'s schema.
+    /// Reads the header. The values will have the `reader`'s schema.
     ///
     /// # Errors
-    /// Also if no record of the file's schema could be read as that one.
+    /// Those of [`new`](Self::new), and if no record of the file's schema could be read as `reader`.
     pub fn resolving(source: R, reader: &Schema, options: ReadOptions) -> Result<Self> {
-        let raw = RawReader::with_limits(source, options.limits)?;
-        let values = value::Reader::resolving(raw.header().schema(), reader, options.resolving())?;
-        Self::start(raw, values)
-    }
-
-    fn start(mut raw: RawReader<R>, values: value::Reader) -> Result<Self> {
-        raw.unpacker()?;
-        let name = root_name(values.schema()).to_owned();
-        Ok(Self { raw, values, name, current: Current::default() })
+        let prepare = |writer: &Schema, options| value::Reader::resolving(writer, reader, options);
+        Reader::with_reader(source, options, prepare).map(Self)
     }
 }
 
 impl<R: Read + Seek> ValueReader<R> {
-    /// As [`Reader::range`](super::Reader::range).
+    /// Reads only a split of the file, as [`Reader::range`] does.
     pub fn range(self, range: Range<u64>) -> Result<Self> {
-        Ok(Self { raw: self.raw.range(range)?, current: Current::default(), ..self })
+        self.0.range(range).map(Self)
     }
 }
 
 impl<R> ValueReader<R> {
-    /// The file's schema, codec and metadata.
+    /// Returns the file's schema, codec and metadata.
     pub fn header(&self) -> &Header {
-        self.raw.header()
+        self.0.header()
+    }
+
+    /// Returns the [`Reader`] that this is, which can also reuse a value, hand out blocks, and work
+    /// on several threads.
+    pub fn into_reader(self) -> Reader<Value, R, value::Reader> {
+        self.0
     }
 }
 
@@ -71,7 +61,7 @@ impl<R: Read> Iterator for ValueReader<R> {
     type Item = Result<Value>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.raw.next_record(&mut self.current, &self.name, |input| self.values.read(input))
+        self.0.next()
     }
 }
 
@@ -90,6 +80,14 @@ impl<W: Write> RawWriter<W> {
     /// If it is no value of the file's schema, it is left out and the writer can go on.
     pub fn write_value(&mut self, value: &Value) -> Result<()> {
         let header = self.header().clone();
-        self.write_with(root_name(header.schema()), |out| value.write(header.schema(), out))
+        self.write_record(header.schema(), value)
+    }
+}
+
+impl<'a> Datums<'a> {
+    /// Takes the records of a file's block, under the limits that the file is read with. Bytes left
+    /// over after the last are an error.
+    pub fn of(block: &'a RawBlock) -> Self {
+        Self::in_block(&block.contents)
     }
 }

@@ -1,13 +1,14 @@
-//! Reading messages into a Rust type.
+//! Reads messages as records.
 
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::SchemaSource;
-use super::cache::DEFAULT_CAPACITY;
+use super::cache::{Cache, DEFAULT_CAPACITY};
 use super::readers::Readers;
-use crate::{Avro, Decode, ResolveOptions, Result};
+use crate::record::{RecordReader, TypedReader};
+use crate::{Avro, ResolveOptions, Result, Schema};
 
 /// Reads messages of any framing straight into `T`, whichever schema wrote them.
 ///
@@ -21,8 +22,10 @@ use crate::{Avro, Decode, ResolveOptions, Result};
 /// After an error, [`is_poison`](crate::Error::is_poison) and
 /// [`is_retryable`](crate::Error::is_retryable) say what a consumer should do. Offsets in errors
 /// count from the start of the datum.
-pub struct Decoder<T> {
-    readers: Arc<Readers>,
+///
+/// `P` is the [`RecordReader`], which you name only for a kind of record of your own.
+pub struct Decoder<T, P = TypedReader> {
+    readers: Arc<Readers<P>>,
     // Covariant, so that one decoder of a borrowing type serves input of any lifetime.
     reader: PhantomData<fn() -> T>,
 }
@@ -41,15 +44,44 @@ impl<T: Avro> Decoder<T> {
         source: impl SchemaSource + 'static,
         options: DecoderOptions,
     ) -> Result<Self> {
-        let readers = Arc::new(Readers::new::<T::Marker>(Box::new(source), options)?);
-        Ok(Self { readers, reader: PhantomData })
+        let prepare: fn(&Schema, _) -> _ = TypedReader::new::<T::Marker>;
+        Ok(Self::knowing(Some(T::try_schema()?.clone()), source, options, prepare))
+    }
+}
+
+impl<T, P> Decoder<T, P> {
+    /// Makes a decoder that calls `prepare` once for each schema id, with the writer's schema and
+    /// the options for resolving it. The [`RecordReader`] that this returns reads that id's messages.
+    pub fn with_reader(
+        source: impl SchemaSource + 'static,
+        options: DecoderOptions,
+        prepare: impl Fn(&Schema, ResolveOptions) -> Result<P> + Send + Sync + 'static,
+    ) -> Self {
+        Self::knowing(None, source, options, prepare)
+    }
+
+    /// Makes a decoder that needs no source for the fingerprint of `own_schema`.
+    pub(super) fn knowing(
+        own_schema: Option<Schema>,
+        source: impl SchemaSource + 'static,
+        options: DecoderOptions,
+        prepare: impl Fn(&Schema, ResolveOptions) -> Result<P> + Send + Sync + 'static,
+    ) -> Self {
+        let readers = Readers {
+            cache: Cache::new(options.capacity),
+            source: Box::new(source),
+            own_schema,
+            prepare: Box::new(prepare),
+            options: options.resolve,
+        };
+        Self { readers: Arc::new(readers), reader: PhantomData }
     }
 
     /// Reads a message that starts with its schema's id. A new id blocks while the source is asked.
     #[inline]
     pub fn decode<'de>(&self, message: &'de [u8]) -> Result<T>
     where
-        T: Decode<'de>,
+        P: RecordReader<'de, T>,
     {
         self.readers.decode(message, None)
     }
@@ -58,7 +90,7 @@ impl<T: Avro> Decoder<T> {
     #[inline]
     pub fn decode_in_place<'de>(&self, value: &mut T, message: &'de [u8]) -> Result<()>
     where
-        T: Decode<'de>,
+        P: RecordReader<'de, T>,
     {
         self.readers.decode_into(value, message, None)
     }
@@ -73,7 +105,7 @@ impl<T: Avro> Decoder<T> {
         id_header: Option<&[u8]>,
     ) -> Result<Option<T>>
     where
-        T: Decode<'de>,
+        P: RecordReader<'de, T>,
     {
         let Some(payload) = payload else { return Ok(None) };
         self.readers.decode(payload, id_header).map(Some)
@@ -89,7 +121,7 @@ impl<T: Avro> Decoder<T> {
         id_header: Option<&[u8]>,
     ) -> Result<Option<&'v mut T>>
     where
-        T: Decode<'de>,
+        P: RecordReader<'de, T>,
     {
         let Some(payload) = payload else { return Ok(None) };
         self.readers.decode_into(value, payload, id_header)?;
@@ -101,7 +133,7 @@ impl<T: Avro> Decoder<T> {
     #[cfg(feature = "tokio")]
     pub async fn decode_async<'de>(&self, message: &'de [u8]) -> Result<T>
     where
-        T: Decode<'de>,
+        P: RecordReader<'de, T> + Send + Sync + 'static,
     {
         self.readers.decode_async(message, None).await
     }
@@ -115,20 +147,20 @@ impl<T: Avro> Decoder<T> {
         id_header: Option<&[u8]>,
     ) -> Result<Option<T>>
     where
-        T: Decode<'de>,
+        P: RecordReader<'de, T> + Send + Sync + 'static,
     {
         let Some(payload) = payload else { return Ok(None) };
         self.readers.decode_async(payload, id_header).await.map(Some)
     }
 }
 
-impl<T> Clone for Decoder<T> {
+impl<T, P> Clone for Decoder<T, P> {
     fn clone(&self) -> Self {
         Self { readers: Arc::clone(&self.readers), reader: PhantomData }
     }
 }
 
-impl<T> fmt::Debug for Decoder<T> {
+impl<T, P> fmt::Debug for Decoder<T, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Decoder").finish_non_exhaustive()
     }
@@ -138,8 +170,8 @@ impl<T> fmt::Debug for Decoder<T> {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct DecoderOptions {
-    pub(super) capacity: usize,
-    pub(super) resolve: ResolveOptions,
+    capacity: usize,
+    resolve: ResolveOptions,
 }
 
 impl DecoderOptions {

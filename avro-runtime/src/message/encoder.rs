@@ -1,4 +1,4 @@
-//! Writing a Rust type as messages.
+//! Writes records as messages.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -7,14 +7,17 @@ use std::sync::Arc;
 use avro_idl::ir::Kind;
 
 use super::SchemaId;
-use crate::codec::{EncodeAs, Marker};
-use crate::{Avro, Encode, Error, ErrorKind, Limits, Result, Schema, datum, wire};
+use crate::record::{Output, RecordWriter, TypedWriter};
+use crate::{Avro, Error, ErrorKind, Limits, Result, Schema, datum, wire};
 
 /// Writes values of `T` as messages. It knows its ids from the start, so it never does I/O.
 ///
 /// It takes any Rust type that was generated for the same Avro type, such as `PersonRef` for
 /// `Person`, and is cheap to clone and to share between threads.
-pub struct Encoder<T: ?Sized> {
+///
+/// `P` is the [`RecordWriter`], which you name only for a kind of record of your own.
+pub struct Encoder<T: ?Sized, P = TypedWriter<T>> {
+    records: P,
     layout: Layout,
     limits: Limits,
     writer: PhantomData<fn(&T)>,
@@ -23,14 +26,14 @@ pub struct Encoder<T: ?Sized> {
 /// Which ids an encoder writes.
 #[derive(Clone, Debug)]
 pub(super) enum Layout {
-    Whole(Arc<Label>),
+    Whole(Arc<Prefix>),
     /// One for each branch of a union, in place of the branch's index.
-    PerBranch(Arc<[Label]>),
+    PerBranch(Arc<[Prefix]>),
 }
 
 /// A schema's id, ready to write.
 #[derive(Debug)]
-pub(super) struct Label {
+pub(super) struct Prefix {
     bytes: Vec<u8>,
     is_raw: bool,
 }
@@ -63,7 +66,18 @@ impl<T: Avro + ?Sized> Encoder<T> {
 
     /// `layout` must have been made for `T`'s schema.
     pub(super) fn with_layout(layout: Layout) -> Self {
-        Self { layout, limits: Limits::DEFAULT, writer: PhantomData }
+        Self { records: TypedWriter::NEW, layout, limits: Limits::DEFAULT, writer: PhantomData }
+    }
+}
+
+impl<T: ?Sized, P> Encoder<T, P> {
+    /// Writes every message with `writer`, under `id`, which must stand for the writer's schema.
+    pub fn with_writer(id: SchemaId, writer: P) -> Self
+    where
+        P: RecordWriter<T>,
+    {
+        let layout = Layout::whole(writer.schema(), id);
+        Self { records: writer, layout, limits: Limits::DEFAULT, writer: PhantomData }
     }
 
     /// Sets the limits for each message.
@@ -76,17 +90,19 @@ impl<T: Avro + ?Sized> Encoder<T> {
     #[inline]
     pub fn encode<V>(&self, value: &V, buffer: &mut Vec<u8>) -> Result<()>
     where
-        V: Encode<Marker = T::Marker> + ?Sized,
+        V: ?Sized,
+        P: RecordWriter<V>,
     {
-        let (label, start) = (self.label(value)?, buffer.len());
-        buffer.extend_from_slice(&label.bytes);
-        self.write_body(label, value, buffer).inspect_err(|_| buffer.truncate(start))
+        let (prefix, start) = (self.prefix(value)?, buffer.len());
+        buffer.extend_from_slice(&prefix.bytes);
+        self.write_body(prefix, value, buffer).inspect_err(|_| buffer.truncate(start))
     }
 
     /// The message, in a new vector.
     pub fn encode_to_vec<V>(&self, value: &V) -> Result<Vec<u8>>
     where
-        V: Encode<Marker = T::Marker> + ?Sized,
+        V: ?Sized,
+        P: RecordWriter<V>,
     {
         let mut buffer = Vec::new();
         self.encode(value, &mut buffer)?;
@@ -99,37 +115,47 @@ impl<T: Avro + ?Sized> Encoder<T> {
     #[inline]
     pub fn encode_with_header<V>(&self, value: &V, buffer: &mut Vec<u8>) -> Result<&[u8]>
     where
-        V: Encode<Marker = T::Marker> + ?Sized,
+        V: ?Sized,
+        P: RecordWriter<V>,
     {
-        let label = self.label(value)?;
-        self.write_body(label, value, buffer)?;
-        Ok(&label.bytes)
+        let prefix = self.prefix(value)?;
+        self.write_body(prefix, value, buffer)?;
+        Ok(&prefix.bytes)
     }
 
     #[inline(always)]
-    fn label<V: EncodeAs<T::Marker> + ?Sized>(&self, value: &V) -> Result<&Label> {
+    fn prefix<V>(&self, value: &V) -> Result<&Prefix>
+    where
+        V: ?Sized,
+        P: RecordWriter<V>,
+    {
         match &self.layout {
-            Layout::Whole(label) => Ok(label),
-            Layout::PerBranch(labels) => labels.get(value.branch()).ok_or_else(|| {
-                Error::new(ErrorKind::InvalidValue, "the value is in no branch of its union")
-            }),
+            Layout::Whole(prefix) => Ok(prefix),
+            Layout::PerBranch(prefixes) => self
+                .records
+                .branch(value)
+                .and_then(|branch| prefixes.get(branch))
+                .ok_or_else(|| {
+                    Error::new(ErrorKind::InvalidValue, "the value is in no branch of its union")
+                }),
         }
     }
 
     #[inline(always)]
-    fn write_body<V>(&self, label: &Label, value: &V, buffer: &mut Vec<u8>) -> Result<()>
+    fn write_body<V>(&self, prefix: &Prefix, value: &V, buffer: &mut Vec<u8>) -> Result<()>
     where
-        V: EncodeAs<T::Marker> + ?Sized,
+        V: ?Sized,
+        P: RecordWriter<V>,
     {
         let start = buffer.len();
-        let mut out = wire::Encoder::new(buffer, &self.limits);
-        if T::Marker::BRANCHES.is_some() && matches!(self.layout, Layout::Whole(_)) {
-            out.index(value.branch());
+        let mut output = Output(wire::Encoder::new(buffer, &self.limits));
+        if let (Some(branch), Layout::Whole(_)) = (self.records.branch(value), &self.layout) {
+            output.0.index(branch);
         }
-        let written = value.encode_as(&mut out);
-        written.map_err(|error| datum::complete(error, T::Marker::NAME, 0, &self.limits))?;
-        out.commit();
-        if label.is_raw {
+        let written = self.records.write(value, &mut output);
+        written.map_err(|error| datum::complete(error, self.records.name(), 0, &self.limits))?;
+        output.0.commit();
+        if prefix.is_raw {
             drop_length(buffer, start);
         }
         Ok(())
@@ -144,7 +170,7 @@ fn drop_length(buffer: &mut Vec<u8>, start: usize) {
 
 impl Layout {
     pub(super) fn whole(schema: &Schema, id: SchemaId) -> Self {
-        Self::Whole(Arc::new(Label::new(schema, id)))
+        Self::Whole(Arc::new(Prefix::new(schema, id)))
     }
 
     pub(super) fn per_branch(
@@ -154,12 +180,12 @@ impl Layout {
         let Some(branches) = branches(schema) else {
             return Ok(Self::whole(schema, id_of(schema)?));
         };
-        let labels = branches.iter().map(|branch| Ok(Label::new(branch, id_of(branch)?)));
-        labels.collect::<Result<_>>().map(Self::PerBranch)
+        let prefixes = branches.iter().map(|branch| Ok(Prefix::new(branch, id_of(branch)?)));
+        prefixes.collect::<Result<_>>().map(Self::PerBranch)
     }
 }
 
-impl Label {
+impl Prefix {
     fn new(schema: &Schema, id: SchemaId) -> Self {
         Self { bytes: id.to_bytes(), is_raw: id.is_raw(schema) }
     }
@@ -171,13 +197,14 @@ pub(super) fn branches(schema: &Schema) -> Option<Vec<Schema>> {
     Some(branches.iter().map(|ty| Schema::new(Arc::clone(schema.table()), ty.clone())).collect())
 }
 
-impl<T: ?Sized> Clone for Encoder<T> {
+impl<T: ?Sized, P: Clone> Clone for Encoder<T, P> {
     fn clone(&self) -> Self {
-        Self { layout: self.layout.clone(), limits: self.limits, writer: PhantomData }
+        let (records, layout) = (self.records.clone(), self.layout.clone());
+        Self { records, layout, limits: self.limits, writer: PhantomData }
     }
 }
 
-impl<T: ?Sized> fmt::Debug for Encoder<T> {
+impl<T: ?Sized, P> fmt::Debug for Encoder<T, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Encoder").field("layout", &self.layout).finish_non_exhaustive()
     }

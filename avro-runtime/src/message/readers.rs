@@ -1,122 +1,83 @@
-//! The plans by which one Avro type is read from each writer's schema.
+//! The record readers of a decoder, one for each schema id that it has met.
 
 use super::cache::{Cache, Found};
 use super::encoder::branches;
-use super::{DecoderOptions, Frame, SchemaId, SchemaSource};
-use crate::codec::Marker;
-use crate::datum::{Fresh, Input};
-use crate::resolver::Resolution;
+use super::{Frame, SchemaId, SchemaSource};
+use crate::datum::Input;
+use crate::record::{RecordReader, WholeDatum};
 use crate::wire::Pieces;
-use crate::{Decode, Error, ErrorKind, ResolveOptions, Result, Schema, describe};
+use crate::{Error, ErrorKind, ResolveOptions, Result, Schema};
 
-/// What the clones of a decoder share. It names no Rust type, so another thread can fill it.
-pub(super) struct Readers {
-    cache: Cache<Reader>,
-    source: Box<dyn SchemaSource>,
-    own: &'static Schema,
-    resolve: fn(&Schema, ResolveOptions) -> Result<Resolution>,
-    options: ResolveOptions,
+/// Makes the record reader for a writer's schema.
+type Prepare<P> = dyn Fn(&Schema, ResolveOptions) -> Result<P> + Send + Sync;
+
+/// What the clones of a decoder share. It does not name the records' type, so another thread can
+/// fill it even if they borrow.
+pub(super) struct Readers<P> {
+    pub(super) cache: Cache<Prepared<P>>,
+    pub(super) source: Box<dyn SchemaSource>,
+    /// The reader's schema, if there is one.
+    pub(super) own_schema: Option<Schema>,
+    pub(super) prepare: Box<Prepare<P>>,
+    pub(super) options: ResolveOptions,
 }
 
-/// Reads the messages of one id.
-struct Reader {
+/// What it takes to read the messages of one id.
+pub(super) struct Prepared<P> {
     id: SchemaId,
-    resolution: Resolution,
+    records: P,
+    /// Whether the body is a `bytes` with no length in front.
     is_raw: bool,
 }
 
-impl Readers {
-    pub(super) fn new<M: Marker>(
-        source: Box<dyn SchemaSource>,
-        options: DecoderOptions,
-    ) -> Result<Self> {
-        Ok(Self {
-            cache: Cache::new(options.capacity),
-            source,
-            own: &describe::cached::<M>()?.schema,
-            resolve: Resolution::new::<M>,
-            options: options.resolve,
-        })
-    }
-
-    /// Reads a message. `T` must have the marker that this was made for.
+impl<P> Readers<P> {
+    /// Reads a message as a new record.
     #[inline(always)]
-    pub(super) fn decode<'de, T: Decode<'de>>(
-        &self,
-        payload: &'de [u8],
-        header: Option<&[u8]>,
-    ) -> Result<T> {
-        match self.quick(payload, header) {
-            Some((reader, datum)) => reader.decode(Input::Slice(datum)),
-            None => self.decode_slowly(payload, header),
+    pub(super) fn decode<'de, T>(&self, payload: &'de [u8], header: Option<&[u8]>) -> Result<T>
+    where
+        P: RecordReader<'de, T>,
+    {
+        match self.fast_path(payload, header) {
+            Some((prepared, datum)) => prepared.read(datum),
+            None => self.slow_path(payload, header, |prepared, datum| prepared.read(datum)),
         }
     }
 
-    /// As [`Self::decode`], over an existing value.
+    /// Reads a message into a record that exists.
     #[inline(always)]
-    pub(super) fn decode_into<'de, T: Decode<'de>>(
+    pub(super) fn decode_into<'de, T>(
         &self,
-        value: &mut T,
+        record: &mut T,
         payload: &'de [u8],
         header: Option<&[u8]>,
-    ) -> Result<()> {
-        match self.quick(payload, header) {
-            Some((reader, datum)) => reader.decode_into(value, Input::Slice(datum)),
-            None => self.decode_into_slowly(value, payload, header),
+    ) -> Result<()>
+    where
+        P: RecordReader<'de, T>,
+    {
+        match self.fast_path(payload, header) {
+            Some((prepared, datum)) => prepared.read_into(record, datum),
+            None => {
+                self.slow_path(payload, header, |prepared, datum| prepared.read_into(record, datum))
+            }
         }
     }
 
-    /// The usual case: a pinned id, and an ordinary datum. Any other starts afresh, out of line, so
-    /// that this one keeps nothing for it.
-    #[inline(always)]
-    fn quick<'de>(
-        &self,
-        payload: &'de [u8],
-        header: Option<&[u8]>,
-    ) -> Option<(&Reader, &'de [u8])> {
-        let frame = Frame::try_parse(payload, header)?;
-        let reader = self.cache.get_pinned(frame.id())?;
-        (!reader.is_raw).then_some((reader, frame.body()))
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn decode_slowly<'de, T: Decode<'de>>(
-        &self,
-        payload: &'de [u8],
-        header: Option<&[u8]>,
-    ) -> Result<T> {
-        let frame = Frame::parse(payload, header)?;
-        let reader = self.get(frame.id())?;
-        reader.decode(reader.input(frame))
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn decode_into_slowly<'de, T: Decode<'de>>(
-        &self,
-        value: &mut T,
-        payload: &'de [u8],
-        header: Option<&[u8]>,
-    ) -> Result<()> {
-        let frame = Frame::parse(payload, header)?;
-        let reader = self.get(frame.id())?;
-        reader.decode_into(value, reader.input(frame))
-    }
-
-    /// As [`Self::decode`], but a new id is fetched on one of tokio's blocking threads.
+    /// Does what [`Self::decode`] does, but fetches a new id on one of tokio's blocking threads.
     #[cfg(feature = "tokio")]
     #[inline]
-    pub(super) async fn decode_async<'de, T: Decode<'de>>(
+    pub(super) async fn decode_async<'de, T>(
         self: &std::sync::Arc<Self>,
         payload: &'de [u8],
         header: Option<&[u8]>,
-    ) -> Result<T> {
-        if let Some((reader, datum)) = self.quick(payload, header) {
-            return reader.decode(Input::Slice(datum));
+    ) -> Result<T>
+    where
+        P: RecordReader<'de, T> + Send + Sync + 'static,
+    {
+        if let Some((prepared, datum)) = self.fast_path(payload, header) {
+            return prepared.read(datum);
         }
         let frame = Frame::parse(payload, header)?;
-        let reader = match self.cache.get(frame.id()) {
+        let prepared = match self.cache.get(frame.id()) {
             Some(known) => known?,
             None => {
                 let (readers, id) = (std::sync::Arc::clone(self), frame.id());
@@ -124,52 +85,85 @@ impl Readers {
                 Found::Shared(super::blocking::run(fetch).await?)
             }
         };
-        reader.decode(reader.input(frame))
+        prepared.read(self.datum(frame, prepared.is_raw))
     }
 
-    /// The reader for `id`. If the id is new, this blocks while the source is asked.
-    fn get(&self, id: SchemaId) -> Result<Found<'_, Reader>> {
+    /// Serves the usual case: a pinned id, and an ordinary datum. Any other case starts afresh, out
+    /// of line, so that this one keeps nothing for it.
+    #[inline(always)]
+    fn fast_path<'de>(
+        &self,
+        payload: &'de [u8],
+        header: Option<&[u8]>,
+    ) -> Option<(&Prepared<P>, WholeDatum<'de, '_>)> {
+        let frame = Frame::try_parse(payload, header)?;
+        let prepared = self.cache.get_pinned(frame.id())?;
+        (!prepared.is_raw).then_some((prepared, self.datum(frame, false)))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn slow_path<'de, T>(
+        &self,
+        payload: &'de [u8],
+        header: Option<&[u8]>,
+        read: impl FnOnce(&Prepared<P>, WholeDatum<'de, '_>) -> Result<T>,
+    ) -> Result<T> {
+        let frame = Frame::parse(payload, header)?;
+        let prepared = self.get(frame.id())?;
+        read(&prepared, self.datum(frame, prepared.is_raw))
+    }
+
+    #[inline(always)]
+    fn datum<'de>(&self, frame: Frame<'de>, is_raw: bool) -> WholeDatum<'de, '_> {
+        let input = match is_raw {
+            true => Input::Pieces(Pieces::Raw(frame.body())),
+            false => Input::Slice(frame.body()),
+        };
+        WholeDatum { input, options: &self.options }
+    }
+
+    /// Returns the reader for `id`. If the id is new, this blocks while the source is asked.
+    fn get(&self, id: SchemaId) -> Result<Found<'_, Prepared<P>>> {
         self.cache.get_or_fetch(id, || self.fetch(id))
     }
 
-    fn fetch(&self, id: SchemaId) -> Result<Reader> {
-        let writer = self.source.schema(id)?.or_else(|| self.own_schema(id)).ok_or_else(|| {
+    fn fetch(&self, id: SchemaId) -> Result<Prepared<P>> {
+        let writer = self.source.schema(id)?.or_else(|| self.find_in_own(id)).ok_or_else(|| {
             Error::new(ErrorKind::UnknownSchema, format!("no schema is known by {id}"))
         })?;
-        let resolution =
-            (self.resolve)(&writer, self.options).map_err(|error| blame(error, &id))?;
-        Ok(Reader { id, resolution, is_raw: id.is_raw(&writer) })
+        let records = (self.prepare)(&writer, self.options).map_err(|error| with_id(error, &id))?;
+        Ok(Prepared { id, records, is_raw: id.is_raw(&writer) })
     }
 
     /// A fingerprint of the reader's own schema, or of one of its branches, needs no source.
-    fn own_schema(&self, id: SchemaId) -> Option<Schema> {
-        let mut known = branches(self.own).unwrap_or_default();
-        known.push(self.own.clone());
+    fn find_in_own(&self, id: SchemaId) -> Option<Schema> {
+        let own = self.own_schema.as_ref()?;
+        let mut known = branches(own).unwrap_or_default();
+        known.push(own.clone());
         known.into_iter().find(|schema| id == SchemaId::Fingerprint(schema.fingerprint()))
     }
 }
 
-impl Reader {
-    #[inline]
-    fn input<'de>(&self, frame: Frame<'de>) -> Input<'de, 'de> {
-        match self.is_raw {
-            true => Input::Pieces(Pieces::Raw(frame.body())),
-            false => Input::Slice(frame.body()),
-        }
+impl<P> Prepared<P> {
+    #[inline(always)]
+    fn read<'de, T>(&self, datum: WholeDatum<'de, '_>) -> Result<T>
+    where
+        P: RecordReader<'de, T>,
+    {
+        self.records.read(datum).map_err(|error| with_id(error, &self.id))
     }
 
     #[inline(always)]
-    fn decode<'de, T: Decode<'de>>(&self, input: Input<'de, '_>) -> Result<T> {
-        self.resolution.read(Fresh::VALUE, input).map_err(|error| blame(error, &self.id))
-    }
-
-    #[inline(always)]
-    fn decode_into<'de, T: Decode<'de>>(&self, value: &mut T, input: Input<'de, '_>) -> Result<()> {
-        self.resolution.read(value, input).map_err(|error| blame(error, &self.id))
+    fn read_into<'de, T>(&self, record: &mut T, datum: WholeDatum<'de, '_>) -> Result<()>
+    where
+        P: RecordReader<'de, T>,
+    {
+        self.records.read_into(record, datum).map_err(|error| with_id(error, &self.id))
     }
 }
 
 #[cold]
-fn blame(error: Error, id: &SchemaId) -> Error {
+fn with_id(error: Error, id: &SchemaId) -> Error {
     error.context(format_args!("written with schema {id}"))
 }

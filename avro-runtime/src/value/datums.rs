@@ -2,7 +2,7 @@ use std::{fmt, mem};
 
 use super::names::root_name;
 use crate::datum::complete;
-use crate::file::{Cursor, RawBlock};
+use crate::record::{BlockContents, Cursor};
 use crate::wire::Decoder;
 use crate::{Limits, Result, Schema};
 
@@ -15,7 +15,7 @@ pub struct Datums<'a>(Source<'a>);
 #[derive(Clone)]
 enum Source<'a> {
     Slice(Slice<'a>),
-    Block(&'a RawBlock, Cursor),
+    Block(&'a BlockContents, Cursor),
 }
 
 #[derive(Clone)]
@@ -33,9 +33,8 @@ impl<'a> Datums<'a> {
         Self(Source::Slice(Slice { rest: bytes, count: 0, offset: 0, empty_items: 0 }))
     }
 
-    /// The records of a file's block, under the limits that the file is read with. Bytes left over
-    /// after the last are an error.
-    pub fn of(block: &'a RawBlock) -> Self {
+    /// Takes the datums of a block, under the block's own limits.
+    pub(crate) fn in_block(block: &'a BlockContents) -> Self {
         Self(Source::Block(block, Cursor::new(block)))
     }
 

@@ -25,6 +25,7 @@ pub(crate) mod logical;
 pub(crate) mod names;
 mod random;
 mod reader;
+mod record;
 pub(crate) mod sink;
 pub(crate) mod walk;
 

@@ -10,26 +10,25 @@ use std::{fmt, mem};
 use futures_core::Stream;
 use tokio::io::{AsyncRead, AsyncSeek, AsyncSeekExt, ReadBuf};
 
-use crate::datum::Fresh;
-use crate::file::block::Unpacker;
-use crate::file::cursor::Current;
-use crate::file::deframer::Deframer;
-use crate::file::opening::Opening;
+use crate::file::block::BlockDecompressor;
+use crate::file::block_parser::BlockParser;
+use crate::file::current::CurrentBlock;
+use crate::file::header_parser::HeaderParser;
 use crate::file::window::Window;
 use crate::file::{Block, Header, RawBlock, ReadOptions};
-use crate::resolver::Resolution;
-use crate::{Avro, DecodeOwned, Result};
+use crate::record::{RecordReader, TypedReader};
+use crate::{Avro, ResolveOptions, Result, Schema};
 
 /// A [`Reader`](crate::file::Reader) for tokio: a `Stream` of `Result<T>`.
 ///
 /// Blocks are decompressed on the task's own thread. Waiting for a record or a block is cancel
 /// safe.
-pub struct AsyncReader<T, R> {
+pub struct AsyncReader<T, R, P = TypedReader> {
     source: R,
-    deframer: Deframer,
-    unpacker: Unpacker,
-    resolution: Arc<Resolution>,
-    current: Current,
+    parser: BlockParser,
+    decompressor: BlockDecompressor,
+    records: Arc<P>,
+    current: CurrentBlock,
     record: PhantomData<fn() -> T>,
 }
 
@@ -40,78 +39,93 @@ impl<T: Avro, R: AsyncRead + Unpin> AsyncReader<T, R> {
     }
 
     /// As [`new`](Self::new), with options.
-    pub async fn with_options(mut source: R, options: ReadOptions) -> Result<Self> {
-        let (mut window, mut opening) = (Window::default(), Opening::default());
+    pub async fn with_options(source: R, options: ReadOptions) -> Result<Self> {
+        Self::with_reader(source, options, TypedReader::new::<T::Marker>).await
+    }
+}
+
+impl<T, R: AsyncRead + Unpin, P> AsyncReader<T, R, P> {
+    /// Does what [`Reader::with_reader`](crate::file::Reader::with_reader) does.
+    pub async fn with_reader(
+        mut source: R,
+        options: ReadOptions,
+        prepare: impl FnOnce(&Schema, ResolveOptions) -> Result<P>,
+    ) -> Result<Self> {
+        let (mut window, mut parser) = (Window::default(), HeaderParser::default());
         let header = loop {
-            if let Poll::Ready(header) = opening.poll(&mut window, &options.limits)? {
+            if let Poll::Ready(header) = parser.poll(&mut window, &options.limits)? {
                 break header;
             }
             poll_fn(|context| poll_fill(&mut window, &mut source, context)).await?;
         };
-        let unpacker = Unpacker::new(header.codec()?)?;
-        let resolution = Resolution::new::<T::Marker>(header.schema(), options.resolving())?;
-        let (resolution, current) = (Arc::new(resolution), Current::default());
-        let deframer = Deframer::new(window, header, options.limits);
-        Ok(Self { source, deframer, unpacker, resolution, current, record: PhantomData })
+        let decompressor = BlockDecompressor::new(header.codec()?)?;
+        let records = prepare(header.schema(), options.resolving())?;
+        let (records, current) = (Arc::new(records), CurrentBlock::default());
+        let parser = BlockParser::new(window, header, options.limits);
+        Ok(Self { source, parser, decompressor, records, current, record: PhantomData })
     }
 
     /// The next block, from which records can borrow, or the rest of one that is partly read.
-    pub async fn next_block(&mut self) -> Option<Result<Block<T>>> {
-        let block = match mem::take(&mut self.current).into_rest(&mut self.deframer) {
+    pub async fn next_block(&mut self) -> Option<Result<Block<T, P>>> {
+        let block = match mem::take(&mut self.current).into_rest(&mut self.parser) {
             Some(rest) => Ok(rest),
             None => poll_fn(|context| self.poll_block(context)).await?,
         };
-        Some(block.map(|block| Block::new(block, Arc::clone(&self.resolution))))
+        Some(block.map(|block| Block::new(block, Arc::clone(&self.records))))
     }
 
     fn poll_block(&mut self, context: &mut Context<'_>) -> Poll<Option<Result<RawBlock>>> {
         let block = loop {
-            if let Poll::Ready(block) = self.deframer.poll() {
+            if let Poll::Ready(block) = self.parser.poll() {
                 break block;
             }
-            let filled = ready!(poll_fill(&mut self.deframer.window, &mut self.source, context));
-            filled.map_err(|error| self.deframer.fail(error.into()))?;
+            let filled = ready!(poll_fill(&mut self.parser.window, &mut self.source, context));
+            filled.map_err(|error| self.parser.fail(error.into()))?;
         };
-        let unpack = |block| self.unpacker.unpack(block).inspect_err(|_| self.deframer.stop());
+        let unpack =
+            |block| self.decompressor.decompress(block).inspect_err(|_| self.parser.stop());
         Poll::Ready(block.map(|block| block.and_then(unpack)))
     }
 }
 
-impl<T: Avro, R: AsyncRead + AsyncSeek + Unpin> AsyncReader<T, R> {
+impl<T, R: AsyncRead + AsyncSeek + Unpin, P> AsyncReader<T, R, P> {
     /// As [`Reader::range`](crate::file::Reader::range).
     pub async fn range(mut self, range: Range<u64>) -> Result<Self> {
-        self.current = Current::default();
-        if let Some(start) = self.deframer.restrict(range) {
+        self.current = CurrentBlock::default();
+        if let Some(start) = self.parser.restrict(range) {
             self.source.seek(SeekFrom::Start(start)).await?;
         }
         Ok(self)
     }
 }
 
-impl<T, R> AsyncReader<T, R> {
+impl<T, R, P> AsyncReader<T, R, P> {
     /// The file's schema, codec and metadata.
     pub fn header(&self) -> &Header {
-        &self.deframer.header
+        &self.parser.header
     }
 }
 
-impl<T: DecodeOwned, R: AsyncRead + Unpin> Stream for AsyncReader<T, R> {
+impl<T, R: AsyncRead + Unpin, P: for<'de> RecordReader<'de, T>> Stream for AsyncReader<T, R, P> {
     type Item = Result<T>;
 
     fn poll_next(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
         let this = self.get_mut();
         while !this.current.has_record() {
-            this.current.leave(&mut this.deframer)?;
+            this.current.leave(&mut this.parser)?;
             match ready!(this.poll_block(context)?) {
                 Some(block) => this.current.enter(block),
                 None => return Poll::Ready(None),
             }
         }
-        Poll::Ready(this.current.read(&this.resolution, Fresh::VALUE))
+        Poll::Ready(this.current.read(
+            #[inline(always)]
+            |datum| this.records.read(datum),
+        ))
     }
 }
 
-impl<T, R> fmt::Debug for AsyncReader<T, R> {
+impl<T, R, P> fmt::Debug for AsyncReader<T, R, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("AsyncReader").field("header", self.header()).finish_non_exhaustive()
     }

@@ -5,30 +5,33 @@ mod read;
 
 use std::iter;
 
-use self::pipeline::{Pipeline, Shelf};
+use self::pipeline::{Pipeline, Pool};
 use super::Codec;
-use super::frame::{Batch, Frame, Packer};
+use super::frame::{Batch, BlockCompressor, Frame};
 use super::header::SYNC_LEN;
 use crate::Result;
 
 /// The blocks of a writer that are being compressed.
-pub(super) struct Packers {
+pub(super) struct ParallelCompressor {
     codec: Codec,
     level: i32,
-    idle: Shelf<Packer>,
+    idle: Pool<BlockCompressor>,
     pipeline: Pipeline<Result<Frame>>,
 }
 
-impl Packers {
+impl ParallelCompressor {
     pub(super) fn new(codec: Codec, level: i32) -> Self {
-        Self { codec, level, idle: Shelf::new(), pipeline: Pipeline::new() }
+        Self { codec, level, idle: Pool::new(), pipeline: Pipeline::new() }
     }
 
     /// Starts on `batch`. If enough blocks are under way, waits for the oldest.
     pub(super) fn exchange(&mut self, batch: Batch, sync: [u8; SYNC_LEN]) -> Option<Result<Frame>> {
         let (codec, level, idle) = (self.codec, self.level, self.idle.clone());
         self.pipeline.push(move || {
-            idle.with(|| Packer::new(codec, level), |packer| packer.pack(batch, &sync))
+            idle.with(
+                || BlockCompressor::new(codec, level),
+                |compressor| compressor.compress(batch, &sync),
+            )
         });
         if self.pipeline.is_full() { self.pipeline.pop() } else { None }
     }

@@ -55,9 +55,9 @@ impl<T: Send + 'static> Pipeline<T> {
 }
 
 /// Codec states that no job is using, so that there are only as many as there are threads.
-pub(super) struct Shelf<T>(Arc<Mutex<Vec<T>>>);
+pub(super) struct Pool<T>(Arc<Mutex<Vec<T>>>);
 
-impl<T> Shelf<T> {
+impl<T> Pool<T> {
     pub(super) fn new() -> Self {
         Self(Arc::default())
     }
@@ -76,7 +76,7 @@ impl<T> Shelf<T> {
     }
 }
 
-impl<T> Clone for Shelf<T> {
+impl<T> Clone for Pool<T> {
     fn clone(&self) -> Self {
         Self(Arc::clone(&self.0))
     }

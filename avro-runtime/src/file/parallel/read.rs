@@ -2,12 +2,11 @@ use std::io::Read;
 use std::iter;
 use std::sync::Arc;
 
-use super::pipeline::{Pipeline, Shelf};
-use crate::datum::Fresh;
-use crate::file::block::Unpacker;
-use crate::file::cursor::Cursor;
+use super::pipeline::{Pipeline, Pool};
+use crate::Result;
+use crate::file::block::BlockDecompressor;
 use crate::file::{Block, RawBlock, RawReader, Reader};
-use crate::{Avro, DecodeOwned, Result};
+use crate::record::{Cursor, RecordReader};
 
 /// How many bytes of one block's records are decoded ahead of the caller, and how many records.
 /// Decoded, a huge block could take many times its size.
@@ -31,7 +30,7 @@ impl<R: Read> RawReader<R> {
         first: Option<RawBlock>,
         map: impl Fn(RawBlock) -> Result<U> + Send + Sync + 'static,
     ) -> impl Iterator<Item = Result<U>> {
-        let (map, idle, mut pipeline) = (Arc::new(map), Shelf::new(), Pipeline::new());
+        let (map, idle, mut pipeline) = (Arc::new(map), Pool::new(), Pipeline::new());
         if let Some(block) = first {
             let map = Arc::clone(&map);
             pipeline.push(move || map(block));
@@ -44,36 +43,40 @@ impl<R: Read> RawReader<R> {
                 pipeline.push(move || {
                     let block = block?;
                     let header = block.header.clone();
-                    // `map` runs before the unpacker is put back, so that its buffer is free again.
-                    idle.with(|| Unpacker::new(header.codec()?), |state| map(state.unpack(block)?))
+                    // `map` runs before the decompressor is put back, so that its buffer is free again.
+                    idle.with(
+                        || BlockDecompressor::new(header.codec()?),
+                        |state| map(state.decompress(block)?),
+                    )
                 });
             }
             Some(pipeline.pop()?.inspect_err(|_| {
-                self.deframer.stop();
+                self.parser.stop();
                 pipeline.clear();
             }))
         })
     }
 }
 
-impl<T: Avro + 'static, R: Read> Reader<T, R> {
+impl<T: 'static, R: Read, P: Send + Sync + 'static> Reader<T, R, P> {
     /// As [`RawReader::par_map`], with blocks that hand out records.
     ///
     /// This scales best, since each record is made, used and dropped on one thread.
     pub fn par_map<U: Send + 'static>(
         self,
-        map: impl Fn(Block<T>) -> Result<U> + Send + Sync + 'static,
+        map: impl Fn(Block<T, P>) -> Result<U> + Send + Sync + 'static,
     ) -> impl Iterator<Item = Result<U>> {
-        let Self { mut raw, resolution, current, .. } = self;
-        let typed = move |block| map(Block::new(block, Arc::clone(&resolution)));
-        let rest = current.into_rest(&mut raw.deframer);
+        let Self { mut raw, records, current, .. } = self;
+        let typed = move |block| map(Block::new(block, Arc::clone(&records)));
+        let rest = current.into_rest(&mut raw.parser);
         raw.par_map_after(rest, typed)
     }
 
     /// The same records and errors as the reader itself gives, decoded on rayon's threads.
     pub fn par_records(self) -> impl Iterator<Item = Result<T>>
     where
-        T: DecodeOwned + Send,
+        T: Send,
+        P: for<'de> RecordReader<'de, T>,
     {
         let mut blocks = Some(self.par_map(|block| Ok(decode_ahead(block))));
         let mut current = None;
@@ -96,16 +99,26 @@ impl<T: Avro + 'static, R: Read> Reader<T, R> {
 }
 
 /// The records of `block`, of which the first, and as a rule all, are decoded already.
-fn decode_ahead<T: DecodeOwned + Send>(block: Block<T>) -> impl Iterator<Item = Result<T>> + Send {
-    let mut cursor = Cursor::new(&block);
-    let next = |cursor: &mut Cursor, block: &Block<T>| {
-        cursor.read(block, None, &block.resolution, Fresh::VALUE)
+fn decode_ahead<T: Send, P>(block: Block<T, P>) -> impl Iterator<Item = Result<T>> + Send
+where
+    P: for<'de> RecordReader<'de, T> + Send + Sync,
+{
+    let mut cursor = Cursor::new(&block.contents);
+    let next = |cursor: &mut Cursor, block: &Block<T, P>| {
+        cursor.read(
+            &block.contents,
+            None,
+            #[inline(always)]
+            |datum| block.records.read(datum),
+        )
     };
     let mut decoded = Vec::with_capacity(block.count().min(4096) as usize);
-    while block.bytes().len() - cursor.bytes() < AHEAD.0 && decoded.len() < AHEAD.1 {
+    while block.bytes().len() - cursor.unread(&block.contents).len() < AHEAD.0
+        && decoded.len() < AHEAD.1
+    {
         let Some(record) = next(&mut cursor, &block) else { break };
         decoded.push(record);
     }
-    let unfinished = (cursor.records() > 0 || cursor.bytes() > 0).then_some(block);
+    let unfinished = (!cursor.is_at_end()).then_some(block);
     decoded.into_iter().chain(iter::from_fn(move || next(&mut cursor, unfinished.as_ref()?)))
 }

@@ -13,21 +13,21 @@ use crate::value::sink::{Container, Scalar, Sink, Slot};
 use crate::wire::Decoder;
 use crate::{Error, ErrorKind, Result, json};
 
-pub(super) type Visit<'v> = dyn FnMut(Span<'_>) -> io::Result<()> + 'v;
+pub(crate) type Visit<'v> = dyn FnMut(Span<'_>) -> io::Result<()> + 'v;
 
 /// How many bytes a fault shows, from the one that is to blame.
 const FAULT_LEN: usize = 16;
 /// More bytes than the excerpt of a value has room for.
 const EXCERPT_LEN: usize = 256;
 
-pub(super) struct Labels<'a, 'v> {
+pub(crate) struct Labels<'a, 'v> {
     /// What a walk's decoder reads: it ends where these do.
     bytes: &'a [u8],
     /// How many of them have a label.
-    pub(super) done: usize,
+    pub(crate) done: usize,
     /// The offset of the first.
     base: u64,
-    pub(super) is_decompressed: bool,
+    pub(crate) is_decompressed: bool,
     table: &'a Table,
     path: String,
     /// How long the path was before each open slot.
@@ -36,7 +36,7 @@ pub(super) struct Labels<'a, 'v> {
 }
 
 impl<'a, 'v> Labels<'a, 'v> {
-    pub(super) fn new(
+    pub(crate) fn new(
         bytes: &'a [u8],
         base: u64,
         table: &'a Table,
@@ -47,32 +47,32 @@ impl<'a, 'v> Labels<'a, 'v> {
     }
 
     /// Labels for other `bytes`, which go to the same visitor.
-    pub(super) fn other<'b>(&'b mut self, bytes: &'b [u8], base: u64) -> Labels<'b, 'v> {
+    pub(crate) fn other<'b>(&'b mut self, bytes: &'b [u8], base: u64) -> Labels<'b, 'v> {
         Labels::new(bytes, base, self.table, self.visit)
     }
 
-    pub(super) fn rest(&self) -> &'a [u8] {
+    pub(crate) fn rest(&self) -> &'a [u8] {
         &self.bytes[self.done..]
     }
 
-    pub(super) fn offset(&self) -> u64 {
+    pub(crate) fn offset(&self) -> u64 {
         self.base + self.done as u64
     }
 
-    pub(super) fn set_path(&mut self, path: &str) {
+    pub(crate) fn set_path(&mut self, path: &str) {
         self.path = printable(&clip(path)).into();
         self.marks.clear();
     }
 
     /// Labels the next `len` bytes.
-    pub(super) fn label(&mut self, len: usize, meaning: impl Display) -> Result<()> {
+    pub(crate) fn label(&mut self, len: usize, meaning: impl Display) -> Result<()> {
         self.show(len, &meaning.to_string(), false)?;
         self.done += len;
         Ok(())
     }
 
     /// Marks the next bytes as the place of `error`. Its offset, if any, counts from `start`.
-    pub(super) fn fault(&mut self, error: Error, start: usize) -> Error {
+    pub(crate) fn fault(&mut self, error: Error, start: usize) -> Error {
         if error.kind() == ErrorKind::Io {
             return error;
         }
@@ -97,7 +97,7 @@ impl<'a, 'v> Labels<'a, 'v> {
     }
 
     /// Labels a length, and the `len` bytes after it that `input` has just read.
-    pub(super) fn payload(
+    pub(crate) fn payload(
         &mut self,
         len: usize,
         meaning: impl Display,
@@ -168,12 +168,12 @@ impl Sink for Labels<'_, '_> {
     }
 }
 
-pub(super) fn counted(count: u64, noun: &str) -> String {
+pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The start of `bytes`, as text if they are.
-pub(super) fn glimpse(bytes: &[u8]) -> String {
+pub(crate) fn glimpse(bytes: &[u8]) -> String {
     let start = bytes[..bytes.len().min(EXCERPT_LEN)].utf8_chunks().next();
     match start.map_or("", |start| start.valid()) {
         text if text.len() == bytes.len() || text.len() > EXCERPT_LEN - 4 => excerpt(text),

@@ -14,15 +14,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod container;
-mod labels;
+pub(crate) mod labels;
 
-use std::io::{self, Read};
+use std::io;
 
 use labels::Labels;
 
 use super::Reader;
 use super::names::root_name;
+// This is its public path. Nothing in this module uses it.
+pub use crate::file::explain::file;
 use crate::{Limits, Result, Schema};
 
 /// Some bytes, and what they are. Its texts are safe to show in a terminal.
@@ -58,18 +59,4 @@ pub fn datum(
     labels.set_path(root_name(schema));
     let walked = Reader::with_limits(schema, *limits).walk(datum, &mut labels);
     walked.map_err(|error| labels.fault(error, 0))
-}
-
-/// Shows `visit` each part of a container file, in order. It holds one block at a time.
-///
-/// A compressed block is shown as it is stored, and then its records are.
-///
-/// # Errors
-/// The file's fault, once `visit` has seen it, or an error of `visit`'s own.
-pub fn file(
-    file: impl Read,
-    limits: &Limits,
-    mut visit: impl FnMut(Span<'_>) -> io::Result<()>,
-) -> Result<()> {
-    container::explain(file, limits, &mut visit)
 }

@@ -5,15 +5,15 @@ use std::task::Poll;
 
 use memchr::memmem;
 
-use super::block::Origin;
 use super::frame::MAX_PREFIX;
 use super::header::SYNC_LEN;
 use super::window::Window;
 use super::{Codec, CompressedBlock, Header};
 use crate::error::Limit;
+use crate::record::{BlockContents, Origin};
 use crate::{Error, ErrorKind, Limits, Result};
 
-pub(super) struct Deframer {
+pub(super) struct BlockParser {
     pub(super) window: Window,
     pub(super) header: Header,
     pub(super) limits: Limits,
@@ -36,7 +36,7 @@ enum State {
     Ended,
 }
 
-impl Deframer {
+impl BlockParser {
     /// `window` is just past the `header`.
     pub(super) fn new(window: Window, header: Header, limits: Limits) -> Self {
         // Data that can't be compressed grows, by a sixth in snappy and by less in the others.
@@ -136,9 +136,12 @@ impl Deframer {
             return Err(Error::new(ErrorKind::Malformed, why));
         }
         self.blocks += 1;
-        let (header, data) = (self.header.clone(), self.window.lend(prefix, size));
-        let block =
-            CompressedBlock { header, limits: self.limits, origin: self.origin(), count, data };
+        let (limits, data) = (self.limits, self.window.lend(prefix, size));
+        // Records that take no bytes are empty items themselves.
+        let empty_records = if self.header.has_empty_datums() { count } else { 0 };
+        let empty_items = (limits.empty_items as u64).saturating_sub(empty_records) as usize;
+        let contents = BlockContents { data, count, limits, empty_items, origin: self.origin() };
+        let block = CompressedBlock { header: self.header.clone(), contents };
         self.window.advance(len);
         Ok(Poll::Ready(block))
     }

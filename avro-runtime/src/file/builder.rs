@@ -3,16 +3,17 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::mem;
 
-use super::frame::{Batch, Frame, MAX_PREFIX, Packer};
+use super::frame::{Batch, BlockCompressor, Frame, MAX_PREFIX};
 use super::header::{self, CODEC_KEY, Metadata, SCHEMA_KEY};
 #[cfg(feature = "rayon")]
-use super::parallel::Packers;
+use super::parallel::ParallelCompressor;
 use super::{Codec, Header, WriteOptions};
 use crate::error::{Limit, excerpt};
+use crate::record::{Output, RecordWriter};
 use crate::wire::Encoder;
 use crate::{Error, ErrorKind, Limits, Result, Schema, datum};
 
-pub(super) struct Framer {
+pub(super) struct FileBuilder {
     pub(super) header: Header,
     pub(super) limits: Limits,
     pub(super) codec: Codec,
@@ -23,15 +24,15 @@ pub(super) struct Framer {
     empty_items: usize,
     /// What a record as a whole takes of that budget.
     empty_per_record: usize,
-    packer: Packer,
+    compressor: BlockCompressor,
     #[cfg(feature = "rayon")]
-    packers: Option<Packers>,
+    parallel: Option<ParallelCompressor>,
     /// What is ready to be written, in order. A failure to compress is reported in its turn.
     ready: VecDeque<Result<Frame>>,
     spare: Vec<Vec<u8>>,
 }
 
-impl Framer {
+impl FileBuilder {
     /// For a new file of `schema`, which takes its schema's text and metadata from any `model`.
     pub(super) fn create(
         schema: &Schema,
@@ -63,10 +64,10 @@ impl Framer {
             }
             metadata.push(key, value);
         }
-        let mut framer = Self::resume(Header::new(metadata, schema.clone()), options)?;
-        let bytes = framer.header.encode(&options.limits)?;
-        framer.ready.push_back(Ok(Frame { bytes, start: 0 }));
-        Ok(framer)
+        let mut builder = Self::resume(Header::new(metadata, schema.clone()), options)?;
+        let bytes = builder.header.encode(&options.limits)?;
+        builder.ready.push_back(Ok(Frame { bytes, start: 0 }));
+        Ok(builder)
     }
 
     /// For more blocks of the file that has `header`.
@@ -79,9 +80,10 @@ impl Framer {
             full: MAX_PREFIX.saturating_add(options.block_size.min(limits.block_size).max(1)),
             empty_items: limits.empty_items,
             empty_per_record: header.has_empty_datums().into(),
-            packer: Packer::new(codec, level)?,
+            compressor: BlockCompressor::new(codec, level)?,
             #[cfg(feature = "rayon")]
-            packers: (options.parallel && codec != Codec::Null).then(|| Packers::new(codec, level)),
+            parallel: (options.parallel && codec != Codec::Null)
+                .then(|| ParallelCompressor::new(codec, level)),
             ready: VecDeque::new(),
             spare: Vec::new(),
             header,
@@ -90,19 +92,36 @@ impl Framer {
         })
     }
 
-    /// Adds the record that `write` encodes, whose type is called `name`, or else changes nothing.
-    /// Says whether there may now be bytes to write.
+    /// Adds `record`, or else changes nothing. Says whether there may now be bytes to write.
     #[inline(always)]
-    pub(super) fn push<'v>(
+    pub(super) fn push<T: ?Sized>(
         &mut self,
-        name: &str,
-        write: impl FnOnce(&mut Encoder<'v, '_>) -> Result<()>,
+        writer: &impl RecordWriter<T>,
+        record: &T,
     ) -> Result<bool> {
         let start = self.open.bytes.len();
-        let mut out = Encoder::new(&mut self.open.bytes, &self.limits);
-        write(&mut out).map_err(|error| datum::complete(error, name, 0, &self.limits))?;
-        let empty = self.limits.empty_items - *out.empty_items() + self.empty_per_record;
-        out.commit();
+        let mut output = Output(Encoder::new(&mut self.open.bytes, &self.limits));
+        if let Some(branch) = writer.branch(record) {
+            output.0.index(branch);
+        }
+        let written = writer.write(record, &mut output);
+        written.map_err(|error| datum::complete(error, writer.name(), 0, &self.limits))?;
+        let counted = self.limits.empty_items - *output.0.empty_items();
+        output.0.commit();
+        self.end_record(start, counted)
+    }
+
+    /// Does what [`Self::push`] does for an encoded datum, which has `counted` empty items.
+    pub(super) fn push_datum(&mut self, datum: &[u8], counted: usize) -> Result<bool> {
+        let start = self.open.bytes.len();
+        self.open.bytes.extend_from_slice(datum);
+        self.end_record(start, counted)
+    }
+
+    /// Accounts for the record that the open batch has from `start` on.
+    #[inline(always)]
+    fn end_record(&mut self, start: usize, counted: usize) -> Result<bool> {
+        let empty = counted + self.empty_per_record;
         if self.open.bytes.len() >= self.full || empty > self.empty_items {
             return self.overflow(start, empty).map(|()| true);
         }
@@ -145,17 +164,17 @@ impl Framer {
         let batch = mem::replace(&mut self.open, next);
         self.empty_items = self.limits.empty_items;
         #[cfg(feature = "rayon")]
-        if let Some(packers) = &mut self.packers {
-            return self.ready.extend(packers.exchange(batch, *self.header.sync_marker()));
+        if let Some(parallel) = &mut self.parallel {
+            return self.ready.extend(parallel.exchange(batch, *self.header.sync_marker()));
         }
-        self.ready.push_back(self.packer.pack(batch, self.header.sync_marker()));
+        self.ready.push_back(self.compressor.compress(batch, self.header.sync_marker()));
     }
 
     /// Closes the open block, and waits until every block is ready to be written.
     pub(super) fn settle(&mut self) {
         self.close();
         #[cfg(feature = "rayon")]
-        self.ready.extend(self.packers.iter_mut().flat_map(Packers::drain));
+        self.ready.extend(self.parallel.iter_mut().flat_map(ParallelCompressor::drain));
     }
 
     /// Adds `count` encoded records as a block of their own.
@@ -195,6 +214,6 @@ impl Framer {
 
 /// What a writer says once a block has been lost or cut short.
 #[cold]
-pub(super) fn broken() -> Error {
+pub(super) fn already_failed() -> Error {
     Error::new(ErrorKind::Io, "an earlier write failed, so the file is incomplete")
 }

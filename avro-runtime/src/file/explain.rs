@@ -8,9 +8,11 @@ use std::io::{self, Read};
 
 use avro_idl::ir::Table;
 
-use super::labels::{Labels, Visit, counted, glimpse};
+use super::header::{MAGIC, SYNC_LEN};
+use super::{Codec, CompressedBlock, Header, RawBlock, RawReader};
 use crate::error::excerpt;
-use crate::file::{Codec, CompressedBlock, Header, MAGIC, RawBlock, RawReader, SYNC_LEN};
+use crate::value::explain::Span;
+use crate::value::explain::labels::{Labels, counted, glimpse};
 use crate::value::names::root_name;
 use crate::value::{Datums, Reader};
 use crate::wire::Decoder;
@@ -30,13 +32,23 @@ impl<R: Read> Read for Tee<'_, R> {
     }
 }
 
-pub(super) fn explain(source: impl Read, limits: &Limits, visit: &mut Visit<'_>) -> Result<()> {
+/// Shows `visit` each part of a container file, in order. It holds one block at a time.
+///
+/// A compressed block is shown as it is stored, and then its records are.
+///
+/// # Errors
+/// The file's fault, once `visit` has seen it, or an error of `visit`'s own.
+pub fn file(
+    file: impl Read,
+    limits: &Limits,
+    mut visit: impl FnMut(Span<'_>) -> io::Result<()>,
+) -> Result<()> {
     // The bytes from `base` on, of which `done` have their labels.
     let (copy, mut base) = (RefCell::default(), 0);
-    let file = RawReader::with_limits(Tee { source, copy: &copy }, *limits);
+    let file = RawReader::with_limits(Tee { source: file, copy: &copy }, *limits);
     let (mut file, mut done) = {
         let (bytes, table) = (copy.borrow(), Table::default());
-        let mut labels = Labels::new(&bytes, 0, &table, visit);
+        let mut labels = Labels::new(&bytes, 0, &table, &mut visit);
         let is_whole = quietly(header(&mut labels))?;
         match file {
             Ok(file) => (file, labels.done),
@@ -54,7 +66,7 @@ pub(super) fn explain(source: impl Read, limits: &Limits, visit: &mut Visit<'_>)
     while let Some(block) = file.next_compressed() {
         let mut bytes = copy.borrow_mut();
         let offset = base + done as u64;
-        let mut labels = Labels::new(&bytes[done..], offset, header.schema().table(), visit);
+        let mut labels = Labels::new(&bytes[done..], offset, header.schema().table(), &mut visit);
         blocks.explain(block, &mut labels)?;
         done += labels.done;
         if done > bytes.len() / 2 {

@@ -12,7 +12,7 @@ use crate::{Error, ErrorKind, Limits, Result};
 
 /// How far a header has been read. Each part is read once, however small the pieces are.
 #[derive(Default)]
-pub(super) struct Opening {
+pub(super) struct HeaderParser {
     next: Part,
     metadata: Metadata,
 }
@@ -28,7 +28,7 @@ enum Part {
     Sync,
 }
 
-impl Opening {
+impl HeaderParser {
     /// `Pending` asks for more bytes in the `window`.
     pub(super) fn poll(&mut self, window: &mut Window, limits: &Limits) -> Result<Poll<Header>> {
         if let Part::Magic = self.next {
