@@ -121,9 +121,18 @@ impl Error {
         }
     }
 
+    /// Makes an error of any kind, for a schema source, a record reader or a conversion of your own.
+    ///
+    /// ```
+    /// use avro_runtime::{Error, ErrorKind};
+    ///
+    /// let error = Error::new(ErrorKind::Unavailable, "no answer").context("the schema database");
+    /// assert!(error.is_retryable());
+    /// assert_eq!(error.to_string(), "the schema database: no answer");
+    /// ```
     #[cold]
     #[inline(never)]
-    pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
+    pub fn new(kind: ErrorKind, message: impl Display) -> Self {
         Self::with_cause(kind, Cause::Text(message.to_string()))
     }
 
@@ -173,13 +182,16 @@ impl Error {
 
     /// Puts `context`, such as "block 3", in front of the message.
     #[cold]
-    pub(crate) fn context(mut self, context: impl Display) -> Self {
+    #[must_use]
+    pub fn context(mut self, context: impl Display) -> Self {
         self.0.contexts.push(context.to_string());
         self
     }
 
+    /// Keeps `source` as the underlying error, which [`source`](error::Error::source) returns.
     #[cold]
-    pub(crate) fn caused_by(mut self, source: impl error::Error + Send + Sync + 'static) -> Self {
+    #[must_use]
+    pub fn caused_by(mut self, source: impl error::Error + Send + Sync + 'static) -> Self {
         self.0.source = Some(Box::new(source));
         self
     }
@@ -214,9 +226,11 @@ impl Error {
         self.within(Part::Root(clip(name).into()))
     }
 
+    /// Puts a record's field in front of the [path](Self::path).
     #[cold]
     #[inline(never)]
-    pub(crate) fn in_field(self, name: &str) -> Self {
+    #[must_use]
+    pub fn in_field(self, name: &str) -> Self {
         self.within(Part::Field(clip(name).into()))
     }
 

@@ -17,6 +17,8 @@ pub(super) struct BlockParser {
     pub(super) window: Window,
     pub(super) header: Header,
     pub(super) limits: Limits,
+    /// Whether the blocks are to be read with `ReadOptions::lossy_utf8`.
+    pub(super) is_lossy: bool,
     state: State,
     /// The most bytes that a block may take in the file.
     largest: usize,
@@ -46,7 +48,17 @@ impl BlockParser {
         };
         let largest = limits.block_size.saturating_add(growth).min(usize::MAX / 2);
         let (state, first_marker) = (State::AtBlock, window.offset() - SYNC_LEN as u64);
-        Self { window, header, limits, state, largest, first_marker, end: u64::MAX, blocks: 0 }
+        Self {
+            window,
+            header,
+            limits,
+            is_lossy: false,
+            state,
+            largest,
+            first_marker,
+            end: u64::MAX,
+            blocks: 0,
+        }
     }
 
     /// From now on reads the blocks whose preceding sync marker starts in `range`, as Hadoop does.
@@ -140,7 +152,14 @@ impl BlockParser {
         // Records that take no bytes are empty items themselves.
         let empty_records = if self.header.has_empty_datums() { count } else { 0 };
         let empty_items = (limits.empty_items as u64).saturating_sub(empty_records) as usize;
-        let contents = BlockContents { data, count, limits, empty_items, origin: self.origin() };
+        let contents = BlockContents {
+            data,
+            count,
+            limits,
+            empty_items,
+            is_lossy: self.is_lossy,
+            origin: self.origin(),
+        };
         let block = CompressedBlock { header: self.header.clone(), contents };
         self.window.advance(len);
         Ok(Poll::Ready(block))

@@ -8,13 +8,14 @@ use crate::{Limits, ResolveOptions};
 #[must_use]
 pub struct ReadOptions {
     pub(super) any_root_name: bool,
+    pub(super) lossy_utf8: bool,
     pub(super) limits: Limits,
 }
 
 impl ReadOptions {
     /// Any name for the top-level record, and the default limits.
     pub fn new() -> Self {
-        Self { any_root_name: true, limits: Limits::DEFAULT }
+        Self { any_root_name: true, lossy_utf8: false, limits: Limits::DEFAULT }
     }
 
     /// Whether the file's top-level record may have another name than the reader's, or none. On at
@@ -23,13 +24,22 @@ impl ReadOptions {
         Self { any_root_name, ..self }
     }
 
+    /// Reads a string that is not UTF-8 with U+FFFD in place of the bad bytes, as
+    /// [`ResolveOptions::lossy_utf8`] does. It is off at first.
+    pub fn lossy_utf8(self, lossy_utf8: bool) -> Self {
+        Self { lossy_utf8, ..self }
+    }
+
     /// The limits for the header, for each block and for each record.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }
 
     pub(super) fn resolving(self) -> ResolveOptions {
-        ResolveOptions::new().any_root_name(self.any_root_name).limits(self.limits)
+        ResolveOptions::new()
+            .any_root_name(self.any_root_name)
+            .lossy_utf8(self.lossy_utf8)
+            .limits(self.limits)
     }
 }
 

@@ -53,6 +53,7 @@ impl<T, R: Read, P> Reader<T, R, P> {
         prepare: impl FnOnce(&Schema, ResolveOptions) -> Result<P>,
     ) -> Result<Self> {
         let mut raw = RawReader::with_limits(source, options.limits)?;
+        raw.parser.is_lossy = options.lossy_utf8;
         raw.decompressor()?;
         let records = Arc::new(prepare(raw.header().schema(), options.resolving())?);
         Ok(Self { raw, records, current: CurrentBlock::default(), record: PhantomData })

@@ -16,8 +16,10 @@ pub trait SchemaSource: Send + Sync {
     /// The schema of `id`, or `None` if this source has none. It may block.
     ///
     /// # Errors
-    /// If the source can't tell. A source of your own can return any [`std::io::Error`] with `?`.
-    /// That is neither poison nor retryable, and the next message of that id asks again.
+    /// If the source can't tell. Make the error with [`Error::new`]: the kind
+    /// [`Unavailable`](ErrorKind::Unavailable) tells a consumer to try again, and
+    /// [`Refused`](ErrorKind::Refused) or any [`std::io::Error`] tells it to stop. The next message
+    /// of that id asks again, unless the kind is `Incompatible` or `Unsupported`.
     fn schema(&self, id: SchemaId) -> Result<Option<Schema>>;
 }
 

@@ -19,6 +19,8 @@ pub(crate) struct BlockContents {
     pub(crate) limits: Limits,
     /// How many items that take no bytes the block's datums may hold between them.
     pub(crate) empty_items: usize,
+    /// Whether a string that is not UTF-8 is read with replacement characters.
+    pub(crate) is_lossy: bool,
     pub(crate) origin: Origin,
 }
 
@@ -156,6 +158,7 @@ impl<'de> DatumSource<'de> for InBlock<'de, '_> {
         if let Some(parts) = parts {
             input = input.with_parts(parts);
         }
+        input.set_lossy(block.is_lossy);
         *input.empty_items() = cursor.empty_items_left;
         let record = match read(&mut input) {
             Ok(record) => record,

@@ -18,7 +18,11 @@ impl<'de> DatumSource<'de> for WholeDatum<'de, '_> {
         name: &str,
         read: impl FnOnce(&mut Decoder<'de, '_>) -> Result<T>,
     ) -> Result<T> {
-        self.input.decode(name, &self.options.limits, !self.options.ignore_trailing_bytes, read)
+        let Self { input, options } = self;
+        input.decode(name, &options.limits, !options.ignore_trailing_bytes, |input| {
+            input.set_lossy(options.lossy_utf8);
+            read(input)
+        })
     }
 
     #[inline(always)]

@@ -61,7 +61,8 @@ impl<T, R: AsyncRead + Unpin, P> AsyncReader<T, R, P> {
         let decompressor = BlockDecompressor::new(header.codec()?)?;
         let records = prepare(header.schema(), options.resolving())?;
         let (records, current) = (Arc::new(records), CurrentBlock::default());
-        let parser = BlockParser::new(window, header, options.limits);
+        let mut parser = BlockParser::new(window, header, options.limits);
+        parser.is_lossy = options.lossy_utf8;
         Ok(Self { source, parser, decompressor, records, current, record: PhantomData })
     }
 
