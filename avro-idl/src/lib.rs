@@ -37,6 +37,7 @@ pub mod ir;
 mod diagnostic;
 
 mod names;
+mod same;
 
 // Text is parsed, and linked into the IR,
 mod syntax;

@@ -75,7 +75,7 @@ pub(crate) struct NameChecker<'a> {
 }
 
 impl NameChecker<'_> {
-    fn at(&self, span: Span, message: impl AsRef<str>) -> Diagnostic {
+    pub(crate) fn at(&self, span: Span, message: impl AsRef<str>) -> Diagnostic {
         Diagnostic::error(message).mark(self.source, span, "")
     }
 

@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::fields_mut;
 use super::literal::{Evaluator, Failure};
 use crate::diagnostic::{Diagnostic, Report};
-use crate::ir::{Definition, Field, Json, Kind, Literal, NamedId, Span, Table, Type};
+use crate::ir::{Definition, Field, Json, Kind, Literal, Named, NamedId, Span, Table, Type};
 use crate::syntax::literal::java_double;
 use crate::text::{quote, quote_list};
 use crate::{Limit, Limits};
@@ -28,7 +27,7 @@ pub(super) fn assign(
     for field in table
         .named
         .iter_mut()
-        .flat_map(fields_mut)
+        .flat_map(Named::fields_mut)
         .chain(parameters.iter_mut().map(|field| &mut **field))
     {
         quoted.extend(unquote_number(field).then(|| spans[&field.span]));
@@ -48,7 +47,8 @@ pub(super) fn assign(
     let values: Vec<_> = fields
         .map(|field| checker.default(field, field.default_json.as_ref()?, spans[&field.span]))
         .collect();
-    for (field, value) in table.named.iter_mut().flat_map(fields_mut).chain(parameters).zip(values)
+    for (field, value) in
+        table.named.iter_mut().flat_map(Named::fields_mut).chain(parameters).zip(values)
     {
         field.default = value;
     }

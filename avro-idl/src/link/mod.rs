@@ -10,9 +10,9 @@ mod redefinition;
 use std::collections::{HashMap, HashSet};
 
 use crate::diagnostic::Report;
-use crate::ir::{
-    Definition, Field, Kind, Message, Name, Named, NamedId, Source, Span, Table, Type,
-};
+use crate::ir::{Definition, Kind, Message, Name, Named, NamedId, Source, Span, Table, Type};
+pub(crate) use nesting::mark_empty;
+
 use crate::limits::Limits;
 use crate::syntax::Uses;
 
@@ -86,13 +86,6 @@ fn stand_in() -> Named {
     }
 }
 
-fn fields_mut(named: &mut Named) -> &mut [Field] {
-    match &mut named.definition {
-        Definition::Record { fields, .. } => fields,
-        _ => &mut [],
-    }
-}
-
 /// The definition that each reference means.
 struct Targets {
     ids: Vec<Option<NamedId>>,
@@ -113,7 +106,7 @@ impl Targets {
 
     fn bind_named(&self, named: &mut Named) {
         named.logical = named.spelt_logical();
-        fields_mut(named).iter_mut().for_each(|field| self.bind(&mut field.ty));
+        named.fields_mut().iter_mut().for_each(|field| self.bind(&mut field.ty));
     }
 
     fn bind_message(&self, message: &mut Message) {

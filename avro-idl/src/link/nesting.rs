@@ -45,6 +45,13 @@ pub(super) fn measure<'a>(
     }
 }
 
+/// Sets `is_empty` in a table in which it is false throughout.
+pub(crate) fn mark_empty(table: &mut Table) {
+    for id in cycles(table).into_iter().flatten() {
+        table.named[id.0].is_empty = takes_no_bytes(table, id);
+    }
+}
+
 fn takes_no_bytes(table: &Table, id: NamedId) -> bool {
     match &table[id].definition {
         Definition::Record { fields, .. } => fields.iter().all(|field| table.is_empty(&field.ty)),

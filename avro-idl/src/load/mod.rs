@@ -13,8 +13,9 @@ use linked::Input;
 pub(crate) use linked::Linked;
 
 use crate::diagnostic::{Diagnostic, Report};
-use crate::ir::{Message, Protocol, Source, Type};
+use crate::ir::{Kind, Message, Protocol, Source, Type};
 use crate::link::{self, Program};
+use crate::names::NameChecker;
 use crate::syntax::{self, Format, Import, Item};
 use crate::text::quote;
 use crate::{Error, Limit, Limits, Result};
@@ -24,7 +25,7 @@ pub(crate) struct Loader<'a> {
     import_dirs: &'a [PathBuf],
     limits: &'a Limits,
     report: Report,
-    program: Program,
+    pub(crate) program: Program,
     /// What each source holds besides definitions and messages.
     headers: Vec<Header>,
     /// Each message, and whether it belongs to the protocol of an input.
@@ -116,6 +117,34 @@ impl<'a> Loader<'a> {
     pub(crate) fn add_definitions(&mut self, name: &str, text: &[u8], format: Format) {
         let open = self.open(name.to_owned(), text, format, PathBuf::new());
         self.take_in(open);
+    }
+
+    /// Adds a type in JSON, which may refer to the types of any other text. Returns it unlinked.
+    pub(crate) fn add_json_type(&mut self, json: &str) -> Type {
+        let source = self.program.sources.len();
+        self.add_definitions("<definition>", json.as_bytes(), Format::Json);
+        self.headers[source].root.take().unwrap_or_else(|| Kind::Named(syntax::BROKEN).into())
+    }
+
+    /// Adds an input whose text is not yet known, and returns its position among the sources.
+    pub(crate) fn reserve_source(&mut self) -> usize {
+        self.inputs.push((PathBuf::new(), self.program.sources.len()));
+        self.program.sources.push(Source::new("", ""));
+        self.headers.push(Header::default());
+        self.headers.len() - 1
+    }
+
+    /// Gives a reserved input its text and its top-level type, and has its names checked.
+    pub(crate) fn fill_source(
+        &mut self,
+        index: usize,
+        source: Source,
+        root: Type,
+        check: impl FnOnce(&mut NameChecker<'_>),
+    ) {
+        check(&mut NameChecker { source: &source, report: &mut self.report });
+        self.program.sources[index] = source;
+        self.headers[index].root = Some(root);
     }
 
     fn load_file(&mut self, path: &Path) -> Option<usize> {

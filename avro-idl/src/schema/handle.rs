@@ -4,17 +4,17 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
-use super::Type;
 use crate::ir::{self, Table};
 use crate::load::{Loader, NoFiles};
+use crate::same::{Comparison, Difference, Sameness};
 use crate::syntax::Format;
 use crate::{Error, Limits, Result, fingerprint, write};
 
 /// One Avro type, with every named type that it refers to. Cheap to clone.
 ///
 /// `parse` reads JSON or IDL as a user writes it, and never touches a file. Two schemas are equal
-/// if their JSON is, docs and all; compare [`canonical_form`](Self::canonical_form)s to ask whether
-/// they encode data alike.
+/// if their JSON is, docs and all; [`is_same`](Self::is_same) has weaker senses. The module
+/// [`schema`](crate::schema) shows how to walk one, and how to build one with no text.
 ///
 /// ```
 /// let schema: avro_idl::Schema = "schema array<long>;".parse()?;
@@ -30,6 +30,7 @@ pub struct Schema {
 struct Root {
     ty: ir::Type,
     fingerprint: OnceLock<u64>,
+    readable_under: OnceLock<Limits>,
 }
 
 impl Schema {
@@ -75,14 +76,13 @@ impl Schema {
                 format,
             );
         }
+        Self::from_loader(loader)
+    }
+
+    pub(super) fn from_loader(loader: Loader<'_>) -> Result<Self> {
         let linked = loader.finish().map_err(Error::without_warnings)?;
         let root = linked.main_type()?;
         Ok(Self::new(linked.table, root))
-    }
-
-    /// Returns a view of the top-level type, from which a [walk](crate::schema) starts.
-    pub fn root(&self) -> Type<'_> {
-        Type { table: &self.table, ty: &self.root.ty }
     }
 
     /// The full name of a record, an enum or a fixed.
@@ -91,6 +91,40 @@ impl Schema {
             ir::Kind::Named(id) => Some(self.table[id].name.full()),
             _ => None,
         }
+    }
+
+    /// Returns whether the two schemas are the same in the given sense.
+    ///
+    /// ```
+    /// use avro_idl::schema::{Sameness, Schema};
+    ///
+    /// let (plain, date): (Schema, Schema) = ("schema int;".parse()?, "schema date;".parse()?);
+    /// assert!(plain.is_same(&date, Sameness::Encoding));
+    /// assert!(!plain.is_same(&date, Sameness::Meaning));
+    /// # Ok::<(), avro_idl::Error>(())
+    /// ```
+    pub fn is_same(&self, other: &Self, sameness: Sameness) -> bool {
+        self.difference(other, sameness).is_none()
+    }
+
+    /// Returns a place where the two schemas differ in the given sense, if there is one.
+    pub fn difference(&self, other: &Self, sameness: Sameness) -> Option<Difference> {
+        let comparison = Comparison::new([&self.table, &other.table], sameness.into());
+        comparison.of_types([self.root_type(), other.root_type()])
+    }
+
+    /// Checks that a reader with these limits accepts [`to_json`](Self::to_json), before that is
+    /// stored with data. The last word is the parser's, and its first yes is remembered.
+    #[doc(hidden)]
+    pub fn check_readable(&self, limits: &Limits) -> Result<()> {
+        let is_implied = |known: &Limits| {
+            known.nesting <= limits.nesting && known.schema_size <= limits.schema_size
+        };
+        if !self.root.readable_under.get().is_some_and(is_implied) {
+            Self::parse_lenient(&self.to_json(), limits)?;
+            self.root.readable_under.get_or_init(|| *limits);
+        }
+        Ok(())
     }
 
     /// Self-contained JSON on one line, with docs, defaults, aliases and properties.
@@ -140,7 +174,14 @@ impl Schema {
 
     #[doc(hidden)]
     pub fn new(table: Arc<Table>, root: ir::Type) -> Self {
-        Self { table, root: Arc::new(Root { ty: root, fingerprint: OnceLock::new() }) }
+        Self {
+            table,
+            root: Arc::new(Root {
+                ty: root,
+                fingerprint: OnceLock::new(),
+                readable_under: OnceLock::new(),
+            }),
+        }
     }
 
     /// May hold types that the root does not reach.
@@ -179,7 +220,7 @@ impl fmt::Debug for Schema {
 
 impl PartialEq for Schema {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.root, &other.root) || self.to_json() == other.to_json()
+        Arc::ptr_eq(&self.root, &other.root) || self.is_same(other, Sameness::Identical)
     }
 }
 

@@ -69,7 +69,7 @@ fn escape(text: &str, is_idl: bool) -> Option<(u16, usize)> {
 }
 
 /// Of any size, which is more than serde_json takes.
-pub(super) fn is_json_number(text: &str) -> bool {
+pub(crate) fn is_json_number(text: &str) -> bool {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
     let text = text.strip_prefix('-').unwrap_or(text);
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));

@@ -1,5 +1,6 @@
 //! The front end, through its public interface.
 
+mod builder;
 mod corpus;
 mod defaults;
 mod diagnostics;
@@ -8,7 +9,9 @@ mod fixtures;
 mod idl;
 mod lenient;
 mod limits;
+mod projection;
 mod round_trip;
+mod sameness;
 mod views;
 
 use std::fs;

@@ -4,112 +4,18 @@
 //! references across files need no special case. A value is valid by construction: later stages
 //! check nothing again.
 
-use std::ops::Index;
+mod literal;
+mod name;
+mod table;
+
+pub use literal::Literal;
+pub use name::Name;
+pub use table::Table;
 
 pub use crate::json::{Json, Properties};
 pub use crate::logical::LogicalType as Logical;
 use crate::logical::Underlying;
-use crate::source::Location;
 pub use crate::source::{Source, Span};
-
-/// The named types of a compilation, in the order of their definition, and the texts they are from.
-#[derive(Debug, Default)]
-pub struct Table {
-    pub named: Vec<Named>,
-    pub sources: Vec<Source>,
-}
-
-impl Table {
-    pub fn ids(&self) -> impl ExactSizeIterator<Item = NamedId> + use<> {
-        (0..self.named.len()).map(NamedId)
-    }
-
-    /// The named types that `root` needs, in the order of their definition.
-    pub fn reachable(&self, root: &Type) -> Vec<NamedId> {
-        let mut found = std::collections::BTreeSet::new();
-        let mut pending = vec![root];
-        while let Some(ty) = pending.pop() {
-            ty.references(&mut |id| {
-                if found.insert(id) {
-                    pending.extend(self[id].fields().iter().map(|field| &field.ty));
-                }
-            });
-        }
-        found.into_iter().collect()
-    }
-
-    /// Returns a use of the named type `id`, placed at its definition.
-    pub(crate) fn reference(&self, id: NamedId) -> Type {
-        Type { span: self[id].span, ..Kind::Named(id).into() }
-    }
-
-    /// The logical type of `ty`, which for a fixed is part of its definition.
-    pub fn logical(&self, ty: &Type) -> Option<Logical> {
-        match ty.kind {
-            Kind::Named(id) => self[id].logical,
-            _ => ty.logical,
-        }
-    }
-
-    /// Whether a datum of `ty` takes no bytes, so that the input's size puts no bound on a count.
-    pub fn is_empty(&self, ty: &Type) -> bool {
-        match ty.kind {
-            Kind::Null => true,
-            Kind::Named(id) => self[id].is_empty,
-            _ => false,
-        }
-    }
-
-    /// What tells `ty` from the other branches of a union: a full name, or `int`, `array`, ...
-    pub fn branch_name<'a>(&'a self, ty: &Type) -> &'a str {
-        match ty.kind {
-            Kind::Null => "null",
-            Kind::Boolean => "boolean",
-            Kind::Int => "int",
-            Kind::Long => "long",
-            Kind::Float => "float",
-            Kind::Double => "double",
-            Kind::Bytes => "bytes",
-            Kind::String => "string",
-            Kind::Array(_) => "array",
-            Kind::Map(_) => "map",
-            Kind::Union(_) => "union",
-            Kind::Named(id) => self[id].name.full(),
-        }
-    }
-
-    /// `ty` in a few words of IDL, for messages: `array<union { null, timestamp-millis }>`.
-    pub fn display(&self, ty: &Type) -> String {
-        match (&ty.kind, ty.logical) {
-            (Kind::Array(items), _) => format!("array<{}>", self.display(items)),
-            (Kind::Map(values), _) => format!("map<{}>", self.display(values)),
-            (Kind::Union(branches), _) => {
-                let branches: Vec<_> = branches.iter().map(|ty| self.display(ty)).collect();
-                format!("union {{ {} }}", branches.join(", "))
-            }
-            (_, Some(logical)) => logical.to_string(),
-            (_, None) => self.branch_name(ty).to_owned(),
-        }
-    }
-
-    /// The file, line and column of `span`, unless it is of a type that has no text.
-    pub fn location(&self, span: Span) -> Option<Location> {
-        Some(self.source(span)?.location(span.start))
-    }
-
-    pub(crate) fn source(&self, span: Span) -> Option<&Source> {
-        self.sources.get(span.source).filter(|_| span != Span::default())
-    }
-}
-
-impl Index<NamedId> for Table {
-    type Output = Named;
-
-    #[inline]
-    fn index(&self, id: NamedId) -> &Named {
-        &self.named[id.0]
-    }
-}
 
 /// A position in [`Table::named`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -239,6 +145,13 @@ impl Named {
             _ => &[],
         }
     }
+
+    pub(crate) fn fields_mut(&mut self) -> &mut [Field] {
+        match &mut self.definition {
+            Definition::Record { fields, .. } => fields,
+            _ => &mut [],
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -246,33 +159,6 @@ pub enum Definition {
     Record { fields: Vec<Field>, is_error: bool },
     Enum { symbols: Vec<String>, default: Option<usize> },
     Fixed { size: usize },
-}
-
-/// A full name, such as `org.example.Person`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Name(String);
-
-impl Name {
-    /// Applies the specification's rule: a dot in `name` overrides `namespace`, which may be empty.
-    pub fn new(name: &str, namespace: &str) -> Self {
-        Self(match name.rsplit_once('.').unwrap_or((namespace, name)) {
-            ("", simple) => simple.to_owned(),
-            (namespace, simple) => format!("{namespace}.{simple}"),
-        })
-    }
-
-    pub fn full(&self) -> &str {
-        &self.0
-    }
-
-    pub fn simple(&self) -> &str {
-        self.0.rsplit_once('.').map_or(&self.0, |(_, simple)| simple)
-    }
-
-    /// Empty for the null namespace.
-    pub fn namespace(&self) -> &str {
-        self.0.rsplit_once('.').map_or("", |(namespace, _)| namespace)
-    }
 }
 
 /// A field of a record, or a parameter of a message.
@@ -302,26 +188,6 @@ pub enum Order {
     Descending,
     /// The field plays no part.
     Ignore,
-}
-
-/// A default value. It has the shape of its type, with logical types as their underlying type.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Literal {
-    Null,
-    Boolean(bool),
-    Int(i32),
-    Long(i64),
-    Float(f32),
-    Double(f64),
-    Bytes(Vec<u8>),
-    String(String),
-    Fixed(Vec<u8>),
-    Symbol(usize),
-    Array(Vec<Literal>),
-    Map(Vec<(String, Literal)>),
-    /// One value for each field, in the record's order.
-    Record(Vec<Literal>),
-    Branch(usize, Box<Literal>),
 }
 
 /// An RPC interface. It is kept for output; no code is generated for its messages.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::view::{Type, property_methods};
+use super::{Type, property_methods};
 use crate::ir::{self, Definition, Named, NamedId, Order, Table};
 use crate::json::{Json, Properties};
 
@@ -13,8 +13,8 @@ use crate::json::{Json, Properties};
 /// [full names](Self::full_name) that it has seen, which are unique within a schema.
 #[derive(Clone, Copy)]
 pub struct Record<'s> {
-    pub(super) table: &'s Arc<Table>,
-    pub(super) id: NamedId,
+    pub(in crate::schema) table: &'s Arc<Table>,
+    pub(in crate::schema) id: NamedId,
 }
 
 /// A type whose values are symbols from a list.
@@ -35,8 +35,8 @@ pub struct Fixed<'s> {
 /// A field of a [`Record`].
 #[derive(Clone, Copy)]
 pub struct Field<'s> {
-    pub(super) table: &'s Arc<Table>,
-    pub(super) field: &'s ir::Field,
+    pub(in crate::schema) table: &'s Arc<Table>,
+    pub(in crate::schema) field: &'s ir::Field,
     position: usize,
 }
 
@@ -104,7 +104,7 @@ impl<'s> Record<'s> {
         matches!(self.named().definition, Definition::Record { is_error: true, .. })
     }
 
-    pub(super) fn named(self) -> &'s Named {
+    pub(in crate::schema) fn named(self) -> &'s Named {
         &self.table[self.id]
     }
 }

@@ -1,10 +1,13 @@
 //! Read-only views of the types of a schema.
 
+mod named;
+
 use std::fmt;
 use std::sync::Arc;
 
-use super::Schema;
-use super::view_named::{Enum, Fixed, Record};
+pub use named::{Enum, Field, Fixed, Record};
+
+use super::handle::Schema;
 use crate::ir::{self, Definition, Table};
 use crate::json::{Json, Properties};
 use crate::logical::LogicalType;
@@ -53,6 +56,13 @@ pub enum Kind<'s> {
     Fixed(Fixed<'s>),
 }
 
+impl Schema {
+    /// Returns a view of the top-level type, from which a [walk](crate::schema) starts.
+    pub fn root(&self) -> Type<'_> {
+        Type { table: self.table(), ty: self.root_type() }
+    }
+}
+
 /// Gives a view the methods for its custom properties, which its `property_list` returns.
 macro_rules! property_methods {
     () => {
@@ -69,7 +79,7 @@ macro_rules! property_methods {
     };
 }
 
-pub(super) use property_methods;
+use property_methods;
 
 impl<'s> Type<'s> {
     /// Returns which type this is, to match on.
