@@ -10,7 +10,7 @@ use fnv::FnvHasher;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::marker::leaf_marker;
+use crate::builtin::leaf_marker;
 use crate::graph;
 
 /// The digests of a table's types.

@@ -74,7 +74,7 @@ impl Config {
             return Err(Error::new(breaks.join("\n\n")));
         }
         let code = emit(schemas, &options)?;
-        warnings.extend(options.unmatched());
+        warnings.extend(options.warnings());
         Ok(Draft { code, warnings, files })
     }
 }

@@ -25,20 +25,27 @@
 #![forbid(unsafe_code)]
 
 // What is asked for.
-mod cargo;
 mod config;
 mod error;
-mod generate;
 mod options;
-// From the IR to Rust items.
+
+// The single decisions that later stages share.
+#[allow(missing_docs)]
+mod builtin;
 #[allow(missing_docs)]
 mod digest;
 mod graph;
-mod model;
-// From those to tokens, and to text.
+mod ident;
+
+// From the IR to Rust items, to tokens, and to text.
 #[allow(missing_docs)]
 mod emit;
+mod model;
 mod text;
+
+// The steps as a whole, and in a build script.
+mod cargo;
+mod generate;
 
 pub use avro_idl::Limits;
 pub use avro_idl::resolve::Mode;
@@ -50,12 +57,11 @@ pub use generate::Generated;
 /// The emitter, for `avro-derive`. It is no part of the public API.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::builtin::{leaf_marker, nullable};
     pub use crate::digest::Digests;
     pub use crate::emit::codec::{Branch, Codec, Shape};
     pub use crate::emit::hidden_block;
-    pub use crate::emit::marker::{
-        Marker, avro_impl, json_literal, leaf_marker, nullable, unnamed_description,
-    };
+    pub use crate::emit::marker::{Marker, avro_impl, json_literal, unnamed_description};
     pub use crate::emit::record::{Record, Slot};
     pub use crate::generate::expand;
 }

@@ -8,7 +8,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 
-use crate::model::ident::{camel, ident, snake};
+use crate::ident::{camel, ident, snake};
 use crate::{Config, Error, Result};
 
 pub(crate) struct Options<'c> {
@@ -20,6 +20,7 @@ pub(crate) struct Options<'c> {
     extern_paths: Snippets<'c>,
     logical_types: Snippets<'c>,
     matched: RefCell<BTreeSet<String>>,
+    warnings: RefCell<BTreeSet<String>>,
 }
 
 /// Rust code, each piece with the pattern or the name that it is for.
@@ -43,6 +44,7 @@ impl<'c> Options<'c> {
             extern_paths: snippets("extern_path", &config.extern_paths, tokens::<syn::Path>)?,
             logical_types: snippets("logical_type", &config.logical_types, tokens::<syn::Type>)?,
             matched: RefCell::default(),
+            warnings: RefCell::default(),
         })
     }
 
@@ -98,8 +100,13 @@ impl<'c> Options<'c> {
         self.matched.borrow_mut().extend(patterns);
     }
 
-    /// A warning for each pattern that has applied to nothing, which is most likely misspelt.
-    pub(crate) fn unmatched(&self) -> Vec<String> {
+    /// Notes that an option could not be followed. The same words are kept once.
+    pub(crate) fn warn(&self, message: String) {
+        self.warnings.borrow_mut().insert(format!("warning: {message}"));
+    }
+
+    /// What was noted, and each pattern that has applied to nothing, which is most likely misspelt.
+    pub(crate) fn warnings(&self) -> Vec<String> {
         let Self { derives, type_attributes, field_attributes, extern_paths, config, .. } = self;
         let with_code =
             [derives, type_attributes, field_attributes, extern_paths, &self.logical_types];
@@ -110,6 +117,7 @@ impl<'c> Options<'c> {
         patterns
             .iter()
             .map(|path| format!("warning: the option for `{path}` applies to no type or field"))
+            .chain(self.warnings.take())
             .collect()
     }
 

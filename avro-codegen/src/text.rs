@@ -14,14 +14,17 @@ use crate::{Error, Result};
 const ITEMS_PER_THREAD: usize = 32;
 /// Each thread has a model of its own, which stops paying at about this many.
 const MAX_THREADS: usize = 8;
-/// As much as a main thread has, since deeply nested types are formatted by recursion.
-const STACK_SIZE: usize = 8 << 20;
+/// Nested types and defaults are formatted by recursion. Any thread has the stack for this depth.
+const SHALLOW: usize = 8;
+/// What a level of nesting may take of the stack, in the unoptimized build of a build script.
+const STACK_PER_LEVEL: usize = 256 << 10;
 
 pub(crate) fn text(schemas: &Compilation, options: &Options<'_>) -> Result<String> {
     let model = Model::new(schemas, options);
     let (tree, count, config) = (Tree::new(&model, options), model.items.len(), options.config);
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
     let threads = (count / ITEMS_PER_THREAD).clamp(1, cores.min(MAX_THREADS));
+    let depth = model.depth();
 
     let format_share = |tree: &Tree<'_>, share: usize| {
         let positions = count * share / threads..count * (share + 1) / threads;
@@ -36,11 +39,14 @@ pub(crate) fn text(schemas: &Compilation, options: &Options<'_>) -> Result<Strin
     };
     thread::scope(|scope| {
         let spawn = |share| {
-            let builder = thread::Builder::new().stack_size(STACK_SIZE);
+            let builder =
+                thread::Builder::new().stack_size((depth + 2 * SHALLOW) * STACK_PER_LEVEL);
             builder.spawn_scoped(scope, move || format_elsewhere(share)).map_err(Error::new)
         };
-        let others = (1..threads).map(spawn).collect::<Result<Vec<_>>>()?;
-        let mut items = format_share(&tree, 0)?;
+        // The size of the caller's stack is unknown, so it takes no share of deep types.
+        let takes_share = depth <= SHALLOW;
+        let others = (usize::from(takes_share)..threads).map(spawn).collect::<Result<Vec<_>>>()?;
+        let mut items = if takes_share { format_share(&tree, 0)? } else { Vec::new() };
         for other in others {
             let share: Result<_> = other.join().unwrap_or_else(|why| panic::resume_unwind(why));
             let (texts, matched) = share?;

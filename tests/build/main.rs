@@ -40,6 +40,11 @@ fn options() -> Result {
     Config::new().chrono(true).rust_decimal(true).file_name("chrono.rs").compile(logical)?;
     Config::new().jiff(true).serde(true).file_name("jiff.rs").compile(logical)?;
     Config::new()
+        .logical_type("decimal", "Vec<u8>")
+        .logical_type("uuid", "::avro_runtime::Bytes")
+        .file_name("raw.rs")
+        .compile(["schemas/raw"])?;
+    Config::new()
         .borrowed(true)
         .runtime_path("crate::options::renamed_runtime")
         .logical_type("uuid", "String")

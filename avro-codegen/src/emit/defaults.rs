@@ -6,7 +6,7 @@ use quote::quote;
 
 use super::Emitter;
 use super::types::map_path;
-use crate::model::ident::ident;
+use crate::ident::ident;
 use crate::model::{Body, Field, Leaf, Ty, Values};
 
 impl Emitter<'_> {

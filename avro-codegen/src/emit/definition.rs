@@ -5,7 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::{Emitter, docs};
-use crate::model::ident::ident;
+use crate::ident::ident;
 use crate::model::{Body, Field, Ty, Values, Variant};
 
 impl<'a> Emitter<'a> {

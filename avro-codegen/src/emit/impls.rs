@@ -9,7 +9,7 @@ use super::Emitter;
 use super::codec::{Branch, Codec, Shape};
 use super::marker::{Marker, avro_impl, json_literal, unnamed_description};
 use super::record::{Record, Slot};
-use crate::model::ident::ident;
+use crate::ident::ident;
 use crate::model::{Body, Field, Ty};
 
 impl Emitter<'_> {

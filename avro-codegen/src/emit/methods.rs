@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Emitter;
-use crate::model::ident::ident;
+use crate::ident::ident;
 use crate::model::{Body, Field, Ty, Variant};
 
 impl Emitter<'_> {

@@ -30,19 +30,29 @@ struct Emitter<'a> {
     is_twin: bool,
 }
 
+/// The parts of a module, each with code for all of its items. What users read comes first.
+pub(crate) struct Sections<T> {
+    definitions: T,
+    /// Constructors, conversions and the standard traits.
+    methods: T,
+    /// The impls of the runtime's traits.
+    hidden: T,
+}
+
 impl Emitter<'_> {
     /// The item's Rust items, and its twin's.
-    fn emit(self) -> Vec<TokenStream> {
-        let mut items = vec![self.definition()];
-        items.extend(self.methods());
-        items.push(hidden_block(&self.options.runtime, &self.impls()));
-        if self.item.twin.is_some() {
-            let twin = Self { is_twin: true, ..self };
-            items.push(twin.definition());
-            items.extend(self.conversions());
-            items.push(hidden_block(&self.options.runtime, &twin.impls()));
+    fn emit(self) -> Sections<Vec<TokenStream>> {
+        let twin = self.item.twin.as_ref().map(|_| Self { is_twin: true, ..self });
+        let forms = || [self].into_iter().chain(twin);
+        let mut methods = self.methods();
+        methods.extend(twin.iter().flat_map(|_| self.conversions()));
+        Sections {
+            definitions: forms().map(Self::definition).collect(),
+            methods,
+            hidden: forms()
+                .map(|form| hidden_block(&self.options.runtime, &form.impls()))
+                .collect(),
         }
-        items
     }
 }
 

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Emitter;
-use crate::model::ident::ident;
+use crate::ident::ident;
 use crate::model::{Body, Item, Ty};
 
 impl Emitter<'_> {

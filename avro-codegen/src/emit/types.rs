@@ -4,8 +4,8 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::Emitter;
+use crate::ident::ident;
 use crate::model::Ty;
-use crate::model::ident::ident;
 
 impl Emitter<'_> {
     pub(super) fn rust_type(self, ty: &Ty) -> TokenStream {

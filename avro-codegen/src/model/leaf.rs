@@ -1,12 +1,13 @@
 //! The type mapping for primitives, fixed and logical types.
 
-use avro_idl::ir::{Definition, Json, Kind, Logical, Table, Type};
+use avro_idl::ir::{Definition, Kind, Logical, Table, Type};
 use heck::ToUpperCamelCase;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
+use super::chosen::chosen;
 use super::{Traits, Ty};
-use crate::emit::marker::leaf_marker;
+use crate::builtin::leaf_marker;
 use crate::options::Options;
 
 /// A larger fixed is a `Vec<u8>`, since an array would be built on the stack.
@@ -76,24 +77,6 @@ pub(super) fn map(table: &Table, ty: &Type, is_shared: bool, options: &Options) 
         },
         _ => plain(quote!(()), Traits::ALL),
     })
-}
-
-/// The type that the user has chosen for the `logicalType` of `ty`, be it known or not.
-pub(super) fn chosen<'o>(
-    table: &Table,
-    ty: &Type,
-    options: &'o Options,
-) -> Option<&'o TokenStream> {
-    let properties = match ty.kind {
-        Kind::Named(id) => &table[id].properties,
-        _ => &ty.properties,
-    };
-    let (_, Json::String(name)) = properties.iter().find(|(key, _)| key == "logicalType")? else {
-        return None;
-    };
-    let rust = options.logical_type(name)?;
-    // A uuid on a fixed has no text to keep.
-    (rust.to_string() != "String" || matches!(ty.kind, Kind::String)).then_some(rust)
 }
 
 fn own(logical: Logical, options: &Options) -> (TokenStream, Traits, Values) {

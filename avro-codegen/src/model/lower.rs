@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use avro_idl::Compilation;
 use avro_idl::ir::{Definition, Kind, NamedId, Table, Type};
 
-use super::ident::{Scope, camel, snake};
+use super::chosen::chosen;
 use super::names::Names;
 use super::{Body, Field, Item, Leaf, Model, Traits, Ty, Variant, boxing, leaf, traits};
-use crate::emit::marker::nullable;
+use crate::builtin::nullable;
+use crate::ident::{Scope, camel, snake};
 use crate::options::Options;
 
 struct Lowering<'t, 'o> {
@@ -139,7 +140,7 @@ impl<'t> Lowering<'t, '_> {
             Kind::Named(id) => {
                 let is_fixed = matches!(table[*id].definition, Definition::Fixed { .. });
                 let is_logical =
-                    table.logical(ty).is_some() || leaf::chosen(table, ty, options).is_some();
+                    table.logical(ty).is_some() || chosen(table, ty, options).is_some();
                 match &self.named[id.0] {
                     Ty::Item(_) if is_fixed && is_logical => leaf::map(table, ty, false, options),
                     named => named.clone(),

@@ -1,16 +1,17 @@
 //! The Rust model: which items a set of schemas becomes, what they are called and what they hold.
 
 mod boxing;
+mod chosen;
 mod holds;
-pub(crate) mod ident;
 mod leaf;
 mod lower;
 mod names;
 mod traits;
 
 use std::collections::BTreeMap;
+use std::iter;
 
-use avro_idl::ir::{self, Table};
+use avro_idl::ir::{self, Literal, Table};
 pub(crate) use leaf::{Leaf, Values};
 pub(crate) use names::Module;
 pub(crate) use traits::Traits;
@@ -81,6 +82,27 @@ pub(crate) enum Ty {
     Boxed(Box<Ty>),
     /// A position in [`Model::items`].
     Item(usize),
+}
+
+impl Model<'_> {
+    /// How deep the deepest type or default is nested.
+    pub(crate) fn depth(&self) -> usize {
+        let types = self.items.iter().flat_map(|item| item.body.types());
+        let types = types.map(|ty| iter::successors(Some(ty), |ty| ty.inner()).count());
+        let fields = self.table.named.iter().flat_map(|named| named.fields());
+        let defaults = fields.filter_map(|field| field.default.as_ref()).map(literal_depth);
+        types.chain(defaults).max().unwrap_or(0)
+    }
+}
+
+fn literal_depth(literal: &Literal) -> usize {
+    let inner = match literal {
+        Literal::Array(values) | Literal::Record(values) => values.iter().map(literal_depth).max(),
+        Literal::Map(entries) => entries.iter().map(|(_, value)| literal_depth(value)).max(),
+        Literal::Branch(_, value) => Some(literal_depth(value)),
+        _ => None,
+    };
+    1 + inner.unwrap_or(0)
 }
 
 impl Ty {

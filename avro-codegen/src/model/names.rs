@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use avro_idl::ir::{NamedId, Table};
 
-use super::ident::{Scope, camel, snake};
+use crate::ident::{Scope, camel, snake};
 
 #[derive(Default)]
 pub(crate) struct Module {

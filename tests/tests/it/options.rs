@@ -117,3 +117,18 @@ fn options_change_the_rust_types_and_not_the_data() {
     assert!(code.contains("#[doc(alias = \"remark\")]\n        pub note: Option<Box<String>>,"));
     assert!(!code.contains("struct Money"));
 }
+
+#[test]
+fn raw_bytes_hold_a_logical_type_on_bytes_and_on_a_fixed() {
+    mod generated {
+        avro_runtime::include_schemas!("raw.rs");
+    }
+    use generated::raw::Payment;
+
+    let payment = Payment { amount: vec![0, 0, 1, 2], fee: vec![3], id: vec![7; 16].into() };
+    let datum = payment.encode_to_vec().unwrap();
+    assert_eq!(datum, [&[0, 0, 1, 2, 2, 3][..], &[7; 16]].concat());
+    assert_eq!(Payment::decode(&datum).unwrap(), payment);
+    let error = Payment { amount: vec![1], ..payment }.encode_to_vec().unwrap_err();
+    assert_eq!(error.to_string(), "Payment.amount: 1 bytes for a fixed of 4");
+}

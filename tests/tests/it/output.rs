@@ -1,9 +1,9 @@
 //! The generated text: what it depends on, and what it must not.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::{fs, thread};
 
-use avro_codegen::Config;
+use avro_codegen::{Config, Limits};
 use avro_idl::Compiler;
 
 use crate::support::path;
@@ -92,4 +92,65 @@ fn types_enough_for_several_threads_come_in_order_and_with_their_options() {
     assert_eq!(structs.map(|rest| &rest[..4]).collect::<Vec<_>>(), names);
     assert_eq!(generated.code.matches("#[must_use]").count(), 2);
     assert_eq!(generated.warnings, ["warning: the option for `R170` applies to no type or field"]);
+}
+
+#[test]
+fn definitions_come_before_all_impls() {
+    let code = generate("record A { string x; } record B { union { int, A } y; } enum C { X }");
+    let last_definition = code.find("pub enum C").unwrap();
+    assert!(code.find("pub struct BRef").unwrap() < last_definition);
+    assert!(last_definition < code.find("impl").unwrap());
+    assert!(code.find("pub enum Y").unwrap() < code.find("const _").unwrap());
+}
+
+#[test]
+fn a_rust_type_that_can_not_hold_a_logical_type_is_not_used_for_it() {
+    let cases = [
+        ("uuid", "Vec<u8>", r#""type": "string""#, "Uuid"),
+        ("uuid", "::std::string::String", r#""type": "fixed", "name": "F", "size": 16"#, "Uuid"),
+        ("decimal", "[u8; 4]", r#""type": "bytes", "precision": 2"#, "Decimal<2, 0>"),
+        (
+            "decimal",
+            "[u8; 4]",
+            r#""type": "fixed", "name": "F", "size": 5, "precision": 2"#,
+            "Decimal<2, 0>",
+        ),
+        ("date", "i64", r#""type": "int""#, "Date"),
+        ("date", "::chrono::NaiveDate", r#""type": "string""#, "String"),
+    ];
+    for (logical, rust, members, usual) in cases {
+        let field =
+            format!(r#"{{"name": "x", "type": {{{members}, "logicalType": "{logical}"}}}}"#);
+        let schema = format!(r#"{{"type": "record", "name": "R", "fields": [{field}]}}"#);
+        let schemas = Compiler::new().compile_text("schema.avsc", &schema).unwrap();
+        let generated = Config::new().logical_type(logical, rust).generate_from(&schemas).unwrap();
+        let field = generated.code.lines().find(|line| line.contains("pub x:")).unwrap();
+        assert!(field.ends_with(&format!("::{usual},")), "{rust}: {field}");
+        assert!(generated.warnings.last().unwrap().contains("can't hold the logical type"));
+    }
+}
+
+#[test]
+fn deep_types_and_defaults_fit_the_stack_of_every_thread() {
+    let generate = |nesting: usize| {
+        let (open, close) = ("array<union { null, ".repeat(nesting - 1), "}>".repeat(nesting - 1));
+        let tower = format!("record Tower {{ {open}int{close} floors; }}");
+        let (open, close) = (r#"{"next":"#.repeat(nesting - 2), "}".repeat(nesting - 2));
+        let chain = format!(
+            "record Link {{ Link? next; }} record Chain {{ Link first = {open}null{close}; }}"
+        );
+        let small: String = (0..70).map(|n| format!("record R{n} {{}}")).collect();
+        let mut limits = Limits::DEFAULT;
+        limits.nesting = nesting;
+        for deep in [tower, chain] {
+            let idl = format!("{small} {deep}");
+            let schemas = Compiler::new().limits(limits).compile_text("schema.avdl", &idl).unwrap();
+            assert!(Config::new().generate_from(&schemas).unwrap().code.contains("pub struct R69"));
+        }
+    };
+    // A build script runs on a main thread, and a higher limit needs a larger stack.
+    for (nesting, stack) in [(Limits::DEFAULT.nesting, 8 << 20), (300, 32 << 20)] {
+        let thread = thread::Builder::new().stack_size(stack).spawn(move || generate(nesting));
+        thread.unwrap().join().unwrap();
+    }
 }

@@ -87,7 +87,7 @@ fn a_default_that_the_rust_type_cannot_hold_is_a_parameter() {
 
 #[test]
 fn text_from_a_schema_is_kept_exactly() {
-    assert_eq!(hostile::docs::Documented::new(1, 2, 3, 4, 5).f, "\"# */ \u{202e} \\ \n {}");
+    assert_eq!(hostile::docs::Documented::new(1, 2, 3, 4, 5, 6).f, "\"# */ \u{202e} \\ \n {}");
     let compiled = Compiler::new().compile([path("schemas/hostile")]).unwrap();
     let generated: [&Schema; 8] = [
         hostile::docs::Documented::schema(),

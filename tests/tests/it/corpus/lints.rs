@@ -33,6 +33,25 @@ fn awkward_schemas_are_clean_in_any_place_and_edition() {
 }
 
 #[test]
+#[ignore = "builds other crates"]
+fn a_warning_about_serde_fails_no_build_that_denies_warnings() {
+    let program = "#[derive(avro_runtime::Avro, serde::Serialize)]\n\
+                   pub struct User { #[serde(skip)] pub password: String }";
+    let ways = [
+        ("#![deny(warnings)]", "check --message-format json"),
+        ("#![forbid(warnings)]", "check --message-format json"),
+        ("#![deny(deprecated)]", "check --message-format json"),
+        ("", "rustc --profile check --message-format json -- -D warnings"),
+        ("", "clippy --no-deps --message-format json -- -D warnings"),
+    ];
+    for (lints, command) in ways {
+        let scratch = Scratch::new("serde-warning", 2024, "lib.rs", &format!("{lints}\n{program}"));
+        let messages = scratch.cargo(command);
+        assert!(messages.contains("`password` has `#[serde(skip)]`"), "{lints} {command}");
+    }
+}
+
+#[test]
 #[ignore = "needs AVRO_CORPUS"]
 fn every_set_and_standalone_schema_of_the_corpus_is_clean() {
     let mut groups: BTreeMap<_, Vec<Json>> = BTreeMap::new();

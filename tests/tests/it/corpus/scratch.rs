@@ -15,8 +15,8 @@ impl Scratch {
         let runtime = path("../avro-runtime");
         let manifest = format!(
             "[package]\nname = {name:?}\nedition = \"{edition}\"\n\n[workspace]\n\n\
-             [dependencies]\n\
-             avro-runtime = {{ path = {runtime:?}, default-features = false, features = [\"serde\"] }}\n\n\
+             [dependencies]\nserde = \"1\"\n\
+             avro-runtime = {{ path = {runtime:?}, default-features = false, features = [\"macros\", \"serde\"] }}\n\n\
              [profile.dev]\ndebug = false\nincremental = false\n"
         );
         fs::create_dir_all(dir.join("src")).unwrap();
