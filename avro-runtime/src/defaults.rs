@@ -1,11 +1,13 @@
 //! Field defaults in the binary encoding, so that any Rust type reads them as it reads data.
 
-use avro_idl::ir::{Kind, Literal, NamedId, Table};
+use std::collections::BTreeMap;
+
+use avro_idl::ir::{Definition, Kind, Literal, NamedId, Table, Type};
 
 use crate::codec::{DecodeAs, Marker, Plain, Route};
 use crate::datum::Input;
-use crate::wire::Encoder;
-use crate::{Limits, describe};
+use crate::wire::{Decoder, Encoder};
+use crate::{Limits, Result, describe};
 
 /// The encoded defaults of every record of a schema.
 pub(crate) struct Defaults(Vec<Vec<Box<[u8]>>>);
@@ -48,6 +50,7 @@ pub fn default_of<R: Marker, M: Marker, T: DecodeAs<'static, M>>(field: usize) -
     value.unwrap_or_else(|error| panic!("a field's default is of no use: {error}"))
 }
 
+/// Returns the datum of a default.
 pub(crate) fn encode(literal: &Literal) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut out = Encoder::new(&mut bytes, &Limits::DEFAULT);
@@ -87,4 +90,62 @@ fn write_block<T>(items: &[T], out: &mut Encoder<'_, '_>, write: fn(&T, &mut Enc
         items.iter().for_each(|item| write(item, out));
     }
     out.index(0);
+}
+
+/// Reads a datum of `ty` as a default. A map's keys are sorted and there is only one NaN, so that a
+/// Rust value always gives the same schema.
+pub(crate) fn decode(table: &Table, ty: &Type, datum: &[u8]) -> Result<Literal> {
+    Input::Slice(datum).decode("", &Limits::DEFAULT, true, |input| read(table, ty, input))
+}
+
+fn read(table: &Table, ty: &Type, input: &mut Decoder<'_, '_>) -> Result<Literal> {
+    Ok(match &ty.kind {
+        Kind::Null => Literal::Null,
+        Kind::Boolean => Literal::Boolean(input.boolean()?),
+        Kind::Int => Literal::Int(input.int()?),
+        Kind::Long => Literal::Long(input.long()?),
+        Kind::Float => {
+            Literal::Float(Some(input.float()?).filter(|x| !x.is_nan()).unwrap_or(f32::NAN))
+        }
+        Kind::Double => {
+            Literal::Double(Some(input.double()?).filter(|x| !x.is_nan()).unwrap_or(f64::NAN))
+        }
+        Kind::Bytes => Literal::Bytes(input.bytes()?.to_vec()),
+        Kind::String => Literal::String(input.string()?),
+        Kind::Array(ty) => {
+            Literal::Array(read_blocks(input, table.is_empty(ty), |input| read(table, ty, input))?)
+        }
+        Kind::Map(ty) => {
+            let entries =
+                read_blocks(input, false, |input| Ok((input.string()?, read(table, ty, input)?)))?;
+            Literal::Map(BTreeMap::from_iter(entries).into_iter().collect())
+        }
+        Kind::Union(branches) => {
+            let index = input.branch_index(branches.len())?;
+            Literal::Branch(index, Box::new(read(table, &branches[index], input)?))
+        }
+        Kind::Named(id) => match &table[*id].definition {
+            Definition::Fixed { size } => Literal::Fixed(input.take(*size)?.to_vec()),
+            Definition::Enum { symbols, .. } => Literal::Symbol(input.symbol_index(symbols.len())?),
+            Definition::Record { fields, .. } => {
+                input.enter()?;
+                let values = fields.iter().map(|field| read(table, &field.ty, input));
+                let values = values.collect::<Result<_>>()?;
+                input.leave();
+                Literal::Record(values)
+            }
+        },
+    })
+}
+
+fn read_blocks<T>(
+    input: &mut Decoder<'_, '_>,
+    are_empty: bool,
+    read: impl Fn(&mut Decoder<'_, '_>) -> Result<T>,
+) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    input.blocks(are_empty, |input, count| {
+        (0..count).try_for_each(|_| read(input).map(|item| items.push(item)))
+    })?;
+    Ok(items)
 }

@@ -109,6 +109,7 @@ pub use avro_derive::Avro;
 /// `generate!("schemas/person.avdl", borrowed, btree_map("."))`.
 #[cfg(feature = "macros")]
 pub use avro_derive::generate;
+pub use avro_idl::resolve::Pairing;
 #[doc(inline)]
 pub use avro_idl::schema;
 pub use avro_idl::{Limits, Schema};

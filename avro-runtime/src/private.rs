@@ -8,6 +8,8 @@ pub use std::string::String as Label;
 #[cfg(feature = "serde")]
 pub use serde;
 
+pub use avro_idl::schema::Order as SortOrder;
+
 pub use crate::codec::Marker;
 pub use crate::codec::marker::*;
 pub use crate::codec::proof::*;

@@ -1,7 +1,6 @@
 //! The type mapping for primitives, fixed and logical types.
 
 use avro_idl::ir::{Definition, Kind, Logical, Table, Type};
-use heck::ToUpperCamelCase;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
@@ -81,7 +80,7 @@ pub(super) fn map(table: &Table, ty: &Type, is_shared: bool, options: &Options) 
 
 fn own(logical: Logical, options: &Options) -> (TokenStream, Traits, Values) {
     let runtime = &options.runtime;
-    let name = format_ident!("{}", logical.name().to_upper_camel_case());
+    let name = format_ident!("{}", logical.row().rust_name);
     let (rust, valid) = (quote!(#runtime::logical::#name), Values::Valid(logical));
     match logical {
         Logical::Decimal { precision: precision @ ..=38, scale } => {

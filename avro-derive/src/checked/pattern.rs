@@ -54,7 +54,7 @@ impl Checked<'_> {
                 format!("Decimal<{precision}, {scale}>")
             }
             (_, Some(Logical::Decimal { .. })) => "BigDecimal".into(),
-            (_, Some(logical)) => logical.name().to_upper_camel_case(),
+            (_, Some(logical)) => logical.row().rust_name.into(),
             (Kind::Null, _) => "()".into(),
             (Kind::Boolean, _) => "bool".into(),
             (Kind::Int, _) => "i32".into(),

@@ -1,6 +1,7 @@
 //! The Avro type of a field: that of its Rust type, or a logical type that is asked for.
 
-use heck::ToUpperCamelCase;
+use avro_idl::logical::{Row, TABLE, Underlying, max_precision};
+use avro_idl::schema::LogicalType;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use syn::LitStr;
@@ -10,23 +11,6 @@ use crate::errors::{Errors, did_you_mean};
 use crate::parse::{Attributes, Field};
 use crate::requirement::Requirements;
 use crate::syntax::words;
-
-/// The logical types of the specification, and the plainest Rust type for each.
-const LOGICAL_TYPES: [(&str, &str); 13] = [
-    ("decimal", "Vec<u8>"),
-    ("big-decimal", "Vec<u8>"),
-    ("uuid", "String"),
-    ("date", "i32"),
-    ("time-millis", "i32"),
-    ("time-micros", "i64"),
-    ("timestamp-millis", "i64"),
-    ("timestamp-micros", "i64"),
-    ("timestamp-nanos", "i64"),
-    ("local-timestamp-millis", "i64"),
-    ("local-timestamp-micros", "i64"),
-    ("local-timestamp-nanos", "i64"),
-    ("duration", "[u8; 12]"),
-];
 
 pub(super) struct FieldType {
     pub(super) marker: TokenStream,
@@ -43,11 +27,12 @@ impl FieldType {
             return Self { marker: own_marker(&ty, requirements), custom: None };
         };
         let name = logical.value();
-        let Some((_, plainest)) = LOGICAL_TYPES.iter().find(|(known, _)| *known == name) else {
+        let Some(row) = Row::named(&name) else {
             check_custom(logical, errors);
             return Self { marker: own_marker(&ty, requirements), custom: Some(logical.clone()) };
         };
-        let marker = errors.take(logical_marker(logical, attributes, &ty)).map(|leaf| {
+        let plainest = plain_rust_type(row.underlying[0]);
+        let marker = errors.take(logical_marker(row, logical, attributes, &ty)).map(|leaf| {
             requirements.require(&ty, &quote!(_avro::Fitting<_avro::Retyped<#leaf>>), |rust| {
                 format!(
                     "`{rust}` can't hold the logical type `{name}` as it is given here; use its \
@@ -68,22 +53,33 @@ impl FieldType {
     }
 }
 
+fn plain_rust_type(ty: Underlying) -> String {
+    match ty {
+        Underlying::Int => "i32".into(),
+        Underlying::Long => "i64".into(),
+        Underlying::String => "String".into(),
+        Underlying::Bytes | Underlying::AnyFixed => "Vec<u8>".into(),
+        Underlying::Fixed(size) => format!("[u8; {size}]"),
+    }
+}
+
 fn logical_marker(
+    row: &Row,
     logical: &LitStr,
     attributes: &Attributes,
     ty: &TokenStream,
 ) -> syn::Result<TokenStream> {
     let fail = |message: String| Err(syn::Error::new(logical.span(), message));
     let size = attributes.size.or_else(|| array_size(ty));
-    Ok(match (&*logical.value(), size) {
-        ("decimal", _) => {
+    Ok(match (row.logical, size) {
+        (LogicalType::Decimal { .. }, _) => {
             let Some(precision @ 1..) = attributes.precision else {
                 return fail(
                     "a decimal needs its number of digits, as in `precision = 9, scale = 2`".into(),
                 );
             };
             let scale = attributes.scale.unwrap_or(0);
-            let most = size.map(|size| ((8.0 * f64::from(size) - 1.0) * 2_f64.log10()) as u32);
+            let most = size.map(|size| max_precision(Underlying::Fixed(size as usize)));
             if scale > precision {
                 return fail(format!(
                     "the scale must not be above the precision, which is {precision}"
@@ -99,12 +95,12 @@ fn logical_marker(
                 None => quote!(_avro::Decimal<#precision, #scale>),
             }
         }
-        ("uuid", Some(16)) => quote!(_avro::FixedUuid),
-        ("uuid", Some(_)) => {
+        (LogicalType::Uuid, Some(16)) => quote!(_avro::FixedUuid),
+        (LogicalType::Uuid, Some(_)) => {
             return fail("a uuid on a fixed has 16 bytes; write `size = 16`".into());
         }
-        (name, _) => {
-            let marker = format_ident!("{}", name.to_upper_camel_case());
+        _ => {
+            let marker = format_ident!("{}", row.rust_name);
             quote!(_avro::#marker)
         }
     })
@@ -132,10 +128,8 @@ fn check_parameters(attributes: &Attributes, errors: &Errors) {
 /// A name that is one letter from a known one, or only spelt otherwise, is not meant as a new one.
 fn check_custom(logical: &LitStr, errors: &Errors) {
     let name = logical.value();
-    let near = LOGICAL_TYPES
-        .iter()
-        .map(|(known, _)| *known)
-        .filter(|known| known.len().abs_diff(name.len()) <= 1);
+    let near =
+        TABLE.iter().map(|row| row.name).filter(|known| known.len().abs_diff(name.len()) <= 1);
     if let Some(help) = did_you_mean(&name, near) {
         errors.at(logical, format!("unknown logical type{help}"));
     }

@@ -7,7 +7,6 @@ mod own_marker;
 use avro_codegen::__private::{Branch, Marker, Record, Shape, Slot};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use serde_json::json;
 use syn::spanned::Spanned;
 
 use self::field::FieldType;
@@ -72,12 +71,14 @@ impl Own<'_> {
     fn symbols(&self, variants: &[Variant<'_>]) -> Derived {
         let symbols: Vec<_> = variants.iter().map(|variant| &variant.name).collect();
         let default = variants.iter().find(|variant| variant.attributes.default.is_some());
-        let extra = [("symbols", json!(symbols))]
-            .into_iter()
-            .chain(default.map(|v| ("default", json!(v.name))));
-        let head = self.head(&self.item.name(), &self.item.attributes, extra.collect());
+        let default = match default.map(|variant| &variant.name) {
+            Some(symbol) => quote!(_avro::Some(#symbol)),
+            None => quote!(_avro::None),
+        };
+        let head = self.head(&self.item.name(), &self.item.attributes);
+        let describe = quote!(describer.symbols::<Self>(#head, &[#(#symbols),*], #default));
         let shape = Shape::Enum(variants.iter().map(|variant| variant.ident.clone()).collect());
-        Derived { shape, schema: Origin::Own(self.named(quote!(describer.symbols::<Self>(#head)))) }
+        Derived { shape, schema: Origin::Own(self.named(describe)) }
     }
 
     fn union(&self, variants: &[Variant<'_>]) -> Derived {
@@ -141,7 +142,7 @@ impl Own<'_> {
         let is_empty = quote!(true #(&& <#markers as _avro::Marker>::EMPTY)*);
         let record = Record { slots: slots.collect(), skipped: fields.skipped(whole), is_empty };
 
-        let head = self.head(name, attributes, Vec::new());
+        let head = self.head(name, attributes);
         let described =
             fields.kept().zip(types).map(|(field, ty)| describe_field(self.item, field, ty));
         let describe = quote! {
@@ -151,19 +152,14 @@ impl Own<'_> {
     }
 
     /// The runtime's `Head` of a named type.
-    fn head(
-        &self,
-        name: &str,
-        attributes: &Attributes,
-        extra: Vec<(&str, serde_json::Value)>,
-    ) -> TokenStream {
+    fn head(&self, name: &str, attributes: &Attributes) -> TokenStream {
         let namespace =
             attributes.namespace.as_ref().map_or(quote!(namespace), ToTokens::to_token_stream);
         let generic_name = match self.item.generics.type_params().next() {
             Some(_) => quote!(_avro::Some(#name)),
             None => quote!(_avro::None),
         };
-        let (name, members) = (self.with_arguments(name), members(attributes, extra));
+        let (name, members) = (self.with_arguments(name), members(attributes));
         quote!(_avro::Head {
             name: &#name, generic_name: #generic_name, namespace: #namespace, members: #members
         })
@@ -199,13 +195,17 @@ impl Own<'_> {
 /// An expression for the runtime's `FieldDescription`.
 fn describe_field(item: &Item<'_>, field: &Field<'_>, ty: &FieldType) -> TokenStream {
     let (name, marker, description) = (&field.name, &ty.marker, ty.describe());
-    let order = field.attributes.order.iter().map(|order| ("order", json!(order.value())));
-    let members = members(&field.attributes, order.collect());
+    let order = field.attributes.order.as_ref().and_then(|order| match &*order.value() {
+        "descending" => Some(quote!(.with_order(_avro::SortOrder::Descending))),
+        "ignore" => Some(quote!(.with_order(_avro::SortOrder::Ignore))),
+        _ => None,
+    });
+    let members = members(&field.attributes);
     let rust = field.ty;
     let default = field.default(item.struct_default()).map(|value| match &field.attributes.with {
         Some(with) => quote!(.with_converted_default::<#marker, _>(#with::to_avro(&#value))),
         None if has_empty_default(item, field) => quote!(.with_empty_default::<#rust>()),
         None => quote!(.with_default::<#marker, _>(&#value)),
     });
-    quote!(_avro::FieldDescription::new(#name, #description, #members) #default)
+    quote!(_avro::FieldDescription::new(#name, #description, #members) #order #default)
 }

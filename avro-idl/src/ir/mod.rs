@@ -94,19 +94,6 @@ pub enum Kind {
     Named(NamedId),
 }
 
-impl Kind {
-    /// Returns the primitive that `ty` is, or `None` for a fixed.
-    pub(crate) fn of_underlying(ty: Underlying) -> Option<Self> {
-        match ty {
-            Underlying::Int => Some(Self::Int),
-            Underlying::Long => Some(Self::Long),
-            Underlying::Bytes => Some(Self::Bytes),
-            Underlying::String => Some(Self::String),
-            Underlying::Fixed(_) | Underlying::AnyFixed => None,
-        }
-    }
-}
-
 /// A record, an enum or a fixed.
 #[derive(Clone, Debug)]
 pub struct Named {

@@ -162,6 +162,19 @@ pub(crate) fn idl_keywords<'a>() -> impl Iterator<Item = &'a str> {
     TABLE.iter().filter_map(|row| row.idl_keyword)
 }
 
+impl Underlying {
+    /// Returns the specification's word for the type.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Int => "int",
+            Self::Long => "long",
+            Self::Bytes => "bytes",
+            Self::String => "string",
+            Self::Fixed(_) | Self::AnyFixed => "fixed",
+        }
+    }
+}
+
 impl Meaning {
     /// Returns whether the values are dates, times or spans of time.
     pub const fn is_temporal(self) -> bool {

@@ -71,7 +71,7 @@ impl Reader<'_> {
             return unlinked(kind, span);
         }
         if let Some(row) = Row::of_idl_keyword(text)
-            && let Some(kind) = Kind::of_underlying(row.underlying[0])
+            && let Some(kind) = names::primitive(row.underlying[0].name())
         {
             return Type { properties: row.logical.to_properties(), ..unlinked(kind, span) };
         }

@@ -2,6 +2,8 @@
 
 use std::marker::PhantomData;
 
+use avro_idl::schema::TypeBuilder;
+
 use crate::describe::{Describer, Description};
 
 /// An Avro type.
@@ -49,39 +51,35 @@ pub const fn needs_record<M: Marker>(mut kinds: &[u64]) -> bool {
     alike > 1 || M::BRANCHES.is_some()
 }
 
-/// Declares the markers of primitives, each with its logical type if it has one.
+/// Declares the markers of primitives.
 macro_rules! primitive_markers {
-    ($($name:ident: $primitive:literal $(as $logical:literal)? $(, $flag:ident)*;)*) => {$(
+    ($($name:ident: $primitive:ident $(, $flag:ident)*;)*) => {$(
         pub struct $name;
 
-        impl $crate::codec::Marker for $name {
-            const KIND: u64 = $crate::codec::marker::kind($primitive, &[]);
+        impl Marker for $name {
+            const KIND: u64 = kind(stringify!($primitive), &[]);
             $(const $flag: bool = true;)*
 
-            fn describe(
-                describer: &mut $crate::describe::Describer,
-                _: &str,
-            ) -> $crate::describe::Description {
-                describer.primitive($primitive, concat!($(r#","logicalType":""#, $logical, '"')?))
+            fn describe(describer: &mut Describer, _: &str) -> Description {
+                describer.primitive(TypeBuilder::$primitive())
             }
 
             fn label() -> std::string::String {
-                [$($logical,)? $primitive][0].replace('-', "_")
+                stringify!($primitive).into()
             }
         }
     )*};
 }
-pub(super) use primitive_markers;
 
 primitive_markers! {
-    Null: "null", EMPTY, HAS_NULL;
-    Boolean: "boolean";
-    Int: "int";
-    Long: "long";
-    Float: "float";
-    Double: "double";
-    Bytes: "bytes";
-    String: "string";
+    Null: null, EMPTY, HAS_NULL;
+    Boolean: boolean;
+    Int: int;
+    Long: long;
+    Float: float;
+    Double: double;
+    Bytes: bytes;
+    String: string;
 }
 
 pub use super::logical::markers::*;
@@ -94,7 +92,7 @@ impl<const N: usize> Marker for Fixed<N> {
     const EMPTY: bool = N == 0;
 
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
-        describer.fixed::<Self>(namespace, N, "")
+        describer.fixed::<Self>(namespace, N, None)
     }
 
     fn label() -> std::string::String {
@@ -109,7 +107,7 @@ impl<M: Marker> Marker for Array<M> {
 
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
         let items = M::describe(describer, namespace);
-        describer.collection("array", "items", &items)
+        describer.collection(TypeBuilder::array(items))
     }
 
     fn label() -> std::string::String {
@@ -124,7 +122,7 @@ impl<M: Marker> Marker for Map<M> {
 
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
         let values = M::describe(describer, namespace);
-        describer.collection("map", "values", &values)
+        describer.collection(TypeBuilder::map(values))
     }
 
     fn label() -> std::string::String {

@@ -1,17 +1,18 @@
 //! The records and enums of derived types, with their docs and defaults.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
-use std::fmt::{self, Display, Write};
+use std::fmt::Display;
 
-use avro_idl::ir::{Field, Name};
+use avro_idl::ir::Name;
+use avro_idl::schema::{EnumBuilder, FieldBuilder, Json, Order, RecordBuilder, TypeBuilder};
 
-use super::describer::{Target, quoted};
+use super::definitions::{Body, DerivedField};
+use super::describer::{Describer, Target};
+use super::description::Description;
 use super::instances::Instance;
-use super::{Describer, Description};
 use crate::codec::{EncodeAs, Marker};
-use crate::json::{self, Style};
 use crate::wire::Encoder;
-use crate::{Error, ErrorKind, Limits, Result, Schema, datum, defaults, value};
+use crate::{Limits, Result, datum};
 
 /// What every named type has.
 pub struct Head<'a> {
@@ -22,24 +23,43 @@ pub struct Head<'a> {
     pub members: Members<'a>,
 }
 
-/// The rest of a definition's JSON.
+/// What the attributes of a type or a field add to its definition.
 pub struct Members<'a> {
     /// The lines of a doc comment.
     pub doc: &'a [&'a str],
-    /// JSON members, each after a comma.
-    pub json: &'a str,
+    pub aliases: &'a [&'a str],
+    /// The key of each custom property, and its value in JSON.
+    pub properties: &'a [(&'a str, &'a str)],
 }
 
-impl Display for Members<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Members<'_> {
+    /// Joins the lines of the doc comment, without the space that follows each `///`.
+    fn doc(&self) -> Option<String> {
         let text = self.doc.join("\n");
         let lines: Vec<_> =
             text.lines().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
-        match lines.join("\n").trim() {
-            "" => f.write_str(self.json),
-            doc => write!(f, r#","doc":{}{}"#, quoted(doc), self.json),
-        }
+        Some(lines.join("\n").trim().to_owned()).filter(|doc| !doc.is_empty())
     }
+}
+
+/// Gives `members` to the builder of a record, an enum or a field.
+macro_rules! with_members {
+    ($builder:expr, $members:expr, $describer:expr) => {{
+        let mut builder = $builder;
+        if let Some(doc) = $members.doc() {
+            builder = builder.doc(doc);
+        }
+        for &alias in $members.aliases {
+            builder = builder.alias(alias);
+        }
+        for &(key, json) in $members.properties {
+            match json.parse::<Json>() {
+                Ok(value) => builder = builder.property(key, value),
+                Err(why) => $describer.fail(why),
+            }
+        }
+        builder
+    }};
 }
 
 /// The name of one instance of a generic type: `Page_long`.
@@ -59,17 +79,23 @@ impl<K, V> EmptyByDefault for BTreeMap<K, V> {}
 impl<T, S: Default> EmptyByDefault for HashSet<T, S> {}
 impl<K, V, S: Default> EmptyByDefault for HashMap<K, V, S> {}
 
+/// A field of a derived record.
 pub struct FieldDescription<'a> {
     name: &'a str,
     ty: Description,
     members: Members<'a>,
+    order: Order,
     /// Encoded.
     default: Option<Result<Vec<u8>>>,
 }
 
 impl<'a> FieldDescription<'a> {
     pub fn new(name: &'a str, ty: Description, members: Members<'a>) -> Self {
-        Self { name, ty, members, default: None }
+        Self { name, ty, members, order: Order::Ascending, default: None }
+    }
+
+    pub fn with_order(self, order: Order) -> Self {
+        Self { order, ..self }
     }
 
     pub fn with_default<M: Marker, T: EncodeAs<M>>(self, value: &T) -> Self {
@@ -95,27 +121,40 @@ impl<'a> FieldDescription<'a> {
 }
 
 impl Describer {
-    /// `fields` gets the record's namespace.
+    /// Describes a record. `fields` gets the record's namespace.
     pub fn record<'a, M: ?Sized, const N: usize>(
         &mut self,
         head: Head<'_>,
         fields: impl FnOnce(&mut Self, &str) -> [FieldDescription<'a>; N],
     ) -> Description {
         self.define::<M>(Name::new(head.name, head.namespace), |describer, name| {
-            describer
-                .instances
-                .extend(head.generic_name.map(|generic| Instance::new(name, generic)));
-            let fields =
-                fields(describer, name.namespace()).map(|field| describer.field(name, field));
-            let (name, members, fields) = (quoted(name.full()), head.members, fields.join(","));
-            format!(r#"{{"type":"record","name":{name}{members},"fields":[{fields}]}}"#)
+            let fields = fields(describer, name.namespace());
+            describer.record_body(name, &head, fields.into())
         })
     }
 
-    /// An enum, whose symbols are among its members.
-    pub fn symbols<M: ?Sized>(&mut self, head: Head<'_>) -> Description {
-        self.define::<M>(Name::new(head.name, head.namespace), |_, name| {
-            format!(r#"{{"type":"enum","name":{}{}}}"#, quoted(name.full()), head.members)
+    fn record_body(
+        &mut self,
+        name: &Name,
+        head: &Head<'_>,
+        fields: Vec<FieldDescription<'_>>,
+    ) -> Body {
+        self.instances.extend(head.generic_name.map(|generic| Instance::new(name, generic)));
+        let record = with_members!(RecordBuilder::new(name.full()), head.members, self);
+        Body::Record(record, fields.into_iter().map(|field| self.field(name, field)).collect())
+    }
+
+    /// Describes an enum whose variants hold no data.
+    pub fn symbols<M: ?Sized>(
+        &mut self,
+        head: Head<'_>,
+        symbols: &[&str],
+        default: Option<&str>,
+    ) -> Description {
+        self.define::<M>(Name::new(head.name, head.namespace), |describer, name| {
+            let builder = EnumBuilder::new(name.full(), symbols.iter().copied());
+            let builder = default.into_iter().fold(builder, EnumBuilder::default);
+            Body::Complete(with_members!(builder, head.members, describer).into())
         })
     }
 
@@ -131,79 +170,21 @@ impl Describer {
         }
         let description = M::describe(self, namespace);
         let rule = "a logical type goes on a primitive or a fixed that has none yet, or on an array or a map";
-        self.fail(format_args!("{description} can't have the logical type `{name}`: {rule}"));
+        self.fail(format_args!("`{}` can't have the logical type `{name}`: {rule}", M::label()));
         description
     }
 
-    fn field(&mut self, record: &Name, field: FieldDescription<'_>) -> String {
-        let FieldDescription { name, ty, members, default } = field;
-        let mut json = format!(r#"{{"name":{},"type":{ty}{members}"#, quoted(name));
-        let default = match default {
-            Some(datum) => datum.and_then(|datum| self.defaults.json(record, name, datum)),
-            None => Ok(ty.is_option.then(|| "null".into())),
-        };
-        match default {
-            Ok(default) => {
-                default.iter().for_each(|json_text| _ = write!(json, r#","default":{json_text}"#))
-            }
-            Err(why) => self.fail(format_args!("the default of `{}.{name}`: {why}", record.full())),
+    fn field(&mut self, record: &Name, field: FieldDescription<'_>) -> DerivedField {
+        let FieldDescription { name, ty, members, order, default } = field;
+        let is_null_by_default = ty.is_option && default.is_none();
+        let mut builder = FieldBuilder::new(name, TypeBuilder::from(ty)).order(order);
+        if is_null_by_default {
+            builder = builder.default(Json::Null);
         }
-        json + "}"
-    }
-}
-
-/// Turns encoded defaults into JSON, once there is a draft of the schema to read them by.
-#[derive(Default)]
-pub(super) struct Defaults {
-    draft: Option<Schema>,
-    /// Record, field and datum.
-    given: Vec<(Name, String, Vec<u8>)>,
-}
-
-impl Defaults {
-    pub(super) fn by(draft: Schema) -> Self {
-        Self { draft: Some(draft), given: Vec::new() }
-    }
-
-    pub(super) fn are_wanted(&self) -> bool {
-        !self.given.is_empty()
-    }
-
-    fn json(&mut self, record: &Name, name: &str, datum: Vec<u8>) -> Result<Option<String>> {
-        let json = self.draft.as_ref().and_then(|draft| {
-            Some(json::default_json(draft.table(), &field(draft, record, name)?.ty, &datum))
+        let default = default.transpose().unwrap_or_else(|why| {
+            self.fail(format_args!("the default of `{}.{name}`: {why}", record.full()));
+            None
         });
-        self.given.push((record.clone(), name.to_owned(), datum));
-        json.transpose()
+        DerivedField { builder: with_members!(builder, members, self), default }
     }
-
-    /// A default in JSON doesn't say which branch of a union it is for. It must not end up in
-    /// another than the Rust value's.
-    pub(super) fn verify(&self, schema: &Schema) -> Result<()> {
-        for (record, name, datum) in &self.given {
-            let Some(field) = field(schema, record, name) else { continue };
-            let reader = value::Reader::new(&Schema::new(schema.table().clone(), field.ty.clone()));
-            let printer = json::Printer::new(reader).style(Style::Standard);
-            // As JSON values, the order of a map's entries makes no difference.
-            let read = |datum: &[u8]| {
-                serde_json::from_str::<serde_json::Value>(&printer.print_to_string(datum).ok()?)
-                    .ok()
-            };
-            if field.default.as_ref().and_then(|kept| read(&defaults::encode(kept))) != read(datum)
-            {
-                let message = format!(
-                    "the default of `{}.{name}` would be read as another branch of its union, since \
-                     Avro takes the first that can hold it; move its variant further up",
-                    record.full(),
-                );
-                return Err(Error::new(ErrorKind::Schema, message));
-            }
-        }
-        Ok(())
-    }
-}
-
-fn field<'s>(schema: &'s Schema, record: &Name, name: &str) -> Option<&'s Field> {
-    let record = schema.table().named.iter().find(|named| named.name == *record)?;
-    record.fields().iter().find(|field| field.name == name)
 }

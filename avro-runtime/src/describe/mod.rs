@@ -1,10 +1,12 @@
 //! The schema of a Rust type, built at run time since no macro can see other types.
 //!
-//! Markers describe themselves as JSON, with one flat definition for each named type, and the same
-//! front end that reads users' files links and checks them.
+//! Markers describe themselves with the public builder, which checks them as it does a user's schema.
+//! A generated type brings the JSON of its own definition, as the most compact form for that.
 
+mod definitions;
 mod derived;
 mod describer;
+mod description;
 mod instances;
 
 use std::any::TypeId;
@@ -13,7 +15,8 @@ use std::sync::{OnceLock, PoisonError, RwLock};
 
 pub use derived::{FieldDescription, Head, Members, instance_name};
 use describer::Describe;
-pub use describer::{Describer, Description};
+pub use describer::Describer;
+pub use description::Description;
 
 use crate::codec::Marker;
 use crate::defaults::Defaults;

@@ -37,7 +37,7 @@ impl ReadOptions {
 
     pub(super) fn resolving(self) -> ResolveOptions {
         ResolveOptions::new()
-            .any_root_name(self.any_root_name)
+            .any_record_name(self.any_root_name)
             .lossy_utf8(self.lossy_utf8)
             .limits(self.limits)
     }

@@ -3,12 +3,14 @@
 use std::fmt;
 use std::str::FromStr;
 
+use avro_idl::schema::LogicalType;
+
 use super::ValueError;
 use super::iso::Layout;
 use super::moment::{Moment, NANOS_PER_SECOND, Temporal};
 
 macro_rules! count {
-    ($(#[$doc:meta])* $name:ident($wire:ty), $avro:literal, $layout:ident, $digits:literal) => {
+    ($(#[$doc:meta])* $name:ident($wire:ty), $layout:ident, $digits:literal) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub $wire);
@@ -38,7 +40,7 @@ macro_rules! count {
 
             fn from_str(text: &str) -> Result<Self, ValueError> {
                 let parsed = Layout::$layout.parse(text, $digits);
-                parsed.map_err(|why| ValueError::text(text, $avro, why))
+                parsed.map_err(|why| ValueError::text(text, LogicalType::$name.name(), why))
             }
         }
     };
@@ -46,8 +48,8 @@ macro_rules! count {
 
 /// A count of units of a second that have `$digits` decimal places.
 macro_rules! ticks {
-    ($($(#[$doc:meta])* $name:ident($wire:ty), $avro:literal, $layout:ident, $digits:literal;)*) => {$(
-        count!($(#[$doc])* $name($wire), $avro, $layout, $digits);
+    ($($(#[$doc:meta])* $name:ident($wire:ty), $layout:ident, $digits:literal;)*) => {$(
+        count!($(#[$doc])* $name($wire), $layout, $digits);
 
         impl $name {
             const PER_SECOND: $wire = <$wire>::pow(10, $digits);
@@ -80,7 +82,7 @@ macro_rules! ticks {
 
 count! {
     /// A `date`: days since 1970-01-01, in the proleptic Gregorian calendar.
-    Date(i32), "date", Date, 0
+    Date(i32), Date, 0
 }
 
 impl Date {
@@ -104,19 +106,19 @@ impl Temporal for Date {
 
 ticks! {
     /// A `time-millis`: milliseconds since midnight, with no date or time zone.
-    TimeMillis(i32), "time-millis", Time, 3;
+    TimeMillis(i32), Time, 3;
     /// A `time-micros`: microseconds since midnight, with no date or time zone.
-    TimeMicros(i64), "time-micros", Time, 6;
+    TimeMicros(i64), Time, 6;
     /// A `timestamp-millis`: an instant, in milliseconds since 1970-01-01T00:00:00Z.
-    TimestampMillis(i64), "timestamp-millis", Instant, 3;
+    TimestampMillis(i64), Instant, 3;
     /// A `timestamp-micros`: an instant, in microseconds since 1970-01-01T00:00:00Z.
-    TimestampMicros(i64), "timestamp-micros", Instant, 6;
+    TimestampMicros(i64), Instant, 6;
     /// A `timestamp-nanos`: an instant, in nanoseconds since 1970-01-01T00:00:00Z.
-    TimestampNanos(i64), "timestamp-nanos", Instant, 9;
+    TimestampNanos(i64), Instant, 9;
     /// A `local-timestamp-millis`: milliseconds since 1970-01-01T00:00:00, in no time zone.
-    LocalTimestampMillis(i64), "local-timestamp-millis", Local, 3;
+    LocalTimestampMillis(i64), Local, 3;
     /// A `local-timestamp-micros`: microseconds since 1970-01-01T00:00:00, in no time zone.
-    LocalTimestampMicros(i64), "local-timestamp-micros", Local, 6;
+    LocalTimestampMicros(i64), Local, 6;
     /// A `local-timestamp-nanos`: nanoseconds since 1970-01-01T00:00:00, in no time zone.
-    LocalTimestampNanos(i64), "local-timestamp-nanos", Local, 9;
+    LocalTimestampNanos(i64), Local, 9;
 }

@@ -1,11 +1,15 @@
-use crate::Limits;
+//! The options of resolution.
+
+use avro_idl::resolve::{self, AnyName, Pairing};
+
+use crate::{Error, ErrorKind, Limits, Result, Schema};
 
 /// What a [`Resolver`](crate::Resolver) accepts beyond the specification's rules. All are off at
 /// first.
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct ResolveOptions {
-    pub(crate) any_root_name: bool,
+    pub(crate) any_name: AnyName,
     pub(crate) default_missing_tail: bool,
     pub(crate) ignore_trailing_bytes: bool,
     pub(crate) lossy_utf8: bool,
@@ -21,7 +25,30 @@ impl ResolveOptions {
     /// Lets the writer's top-level record have any name, as long as some field matches. Spark, for
     /// one, calls every record `topLevelRecord`.
     pub fn any_root_name(self, any_root_name: bool) -> Self {
-        Self { any_root_name, ..self }
+        let any_name =
+            if any_root_name { self.any_name.max(AnyName::AtRoot) } else { AnyName::Nowhere };
+        Self { any_name, ..self }
+    }
+
+    /// As [`any_root_name`](Self::any_root_name), and lets nested records have other names too, such
+    /// as the `r1` and `r2` that polars makes up. Turning either option off turns both off.
+    ///
+    /// Two nested records are paired only if each schema has exactly one record at that place,
+    /// neither name occurs in the other schema, and at least one field matches.
+    pub fn any_record_name(self, any_record_name: bool) -> Self {
+        Self {
+            any_name: if any_record_name { AnyName::AtAnyDepth } else { AnyName::Nowhere },
+            ..self
+        }
+    }
+
+    /// Lists the records that these options pair although their names differ, to tell a user of.
+    ///
+    /// # Errors
+    /// If no datum of the `writer` schema could be read as the `reader` schema.
+    pub fn pairings(&self, writer: &Schema, reader: &Schema) -> Result<Vec<Pairing>> {
+        resolve::pairings(writer, reader, self.any_name)
+            .map_err(|why| Error::new(ErrorKind::Incompatible, why))
     }
 
     /// When the input ends exactly between two fields of the top-level record, the remaining fields

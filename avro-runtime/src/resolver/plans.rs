@@ -17,7 +17,7 @@ pub(crate) struct Plans {
 
 impl Plans {
     pub(crate) fn new(writer: &Schema, reader: &Schema, options: ResolveOptions) -> Result<Self> {
-        let plan = Plan::new(writer, reader, options.any_root_name)
+        let plan = Plan::with_names(writer, reader, options.any_name)
             .map_err(|why| Error::new(ErrorKind::Incompatible, why))?;
         let mut shorter = Vec::new();
         if options.default_missing_tail {

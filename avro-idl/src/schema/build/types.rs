@@ -141,15 +141,10 @@ impl TypeBuilder {
 impl From<LogicalType> for TypeBuilder {
     fn from(logical: LogicalType) -> Self {
         let row = logical.row();
-        let primitive = match row.underlying[0] {
-            Underlying::Int => Self::int(),
-            Underlying::Long => Self::long(),
-            Underlying::String => Self::string(),
-            Underlying::Bytes | Underlying::AnyFixed => Self::bytes(),
-            Underlying::Fixed(size) => {
-                return super::FixedBuilder::new(row.rust_name, size).logical_type(logical).into();
-            }
-        };
+        if let Underlying::Fixed(size) = row.underlying[0] {
+            return super::FixedBuilder::new(row.rust_name, size).logical_type(logical).into();
+        }
+        let primitive = Self::of(Shape::Primitive(row.underlying[0].name()));
         Self { properties: logical.to_properties(), logical: Some(logical), ..primitive }
     }
 }

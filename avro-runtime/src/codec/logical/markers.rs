@@ -1,20 +1,32 @@
-//! A label becomes a part of Avro names, so it never changes.
+//! The markers of logical types. A label becomes a part of Avro names, so it never changes.
 
-use crate::codec::marker::{Marker, kind, primitive_markers};
+use avro_idl::schema::{LogicalType, TypeBuilder};
+
+use crate::codec::marker::{Marker, kind};
 use crate::describe::{Describer, Description};
 
-primitive_markers! {
-    Date: "int" as "date";
-    TimeMillis: "int" as "time-millis";
-    TimeMicros: "long" as "time-micros";
-    TimestampMillis: "long" as "timestamp-millis";
-    TimestampMicros: "long" as "timestamp-micros";
-    TimestampNanos: "long" as "timestamp-nanos";
-    LocalTimestampMillis: "long" as "local-timestamp-millis";
-    LocalTimestampMicros: "long" as "local-timestamp-micros";
-    LocalTimestampNanos: "long" as "local-timestamp-nanos";
-    Uuid: "string" as "uuid";
-    BigDecimal: "bytes" as "big-decimal";
+/// Declares a marker for each of these logical types, on its usual primitive.
+macro_rules! logical_markers {
+    ($($name:ident),*) => {$(
+        pub struct $name;
+
+        impl Marker for $name {
+            const KIND: u64 = kind(LogicalType::$name.row().underlying[0].name(), &[]);
+
+            fn describe(_: &mut Describer, _: &str) -> Description {
+                TypeBuilder::from(LogicalType::$name).into()
+            }
+
+            fn label() -> String {
+                LogicalType::$name.name().replace('-', "_")
+            }
+        }
+    )*};
+}
+
+logical_markers! {
+    Date, TimeMillis, TimeMicros, TimestampMillis, TimestampMicros, TimestampNanos,
+    LocalTimestampMillis, LocalTimestampMicros, LocalTimestampNanos, Uuid, BigDecimal
 }
 
 /// A `uuid` on a fixed of 16 bytes.
@@ -24,7 +36,7 @@ impl Marker for FixedUuid {
     const KIND: u64 = kind("Uuid16", &[]);
 
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
-        describer.fixed::<Self>(namespace, 16, r#","logicalType":"uuid""#)
+        describer.fixed::<Self>(namespace, 16, Some(LogicalType::Uuid))
     }
 
     fn label() -> String {
@@ -39,7 +51,7 @@ impl Marker for Duration {
     const KIND: u64 = kind("Duration", &[]);
 
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
-        describer.fixed::<Self>(namespace, 12, r#","logicalType":"duration""#)
+        describer.fixed::<Self>(namespace, 12, Some(LogicalType::Duration))
     }
 
     fn label() -> String {
@@ -53,8 +65,8 @@ pub struct Decimal<const P: u32, const S: u32>;
 impl<const P: u32, const S: u32> Marker for Decimal<P, S> {
     const KIND: u64 = kind("bytes", &[]);
 
-    fn describe(describer: &mut Describer, _: &str) -> Description {
-        describer.primitive("bytes", &decimal_properties(P, S))
+    fn describe(_: &mut Describer, _: &str) -> Description {
+        TypeBuilder::from(LogicalType::Decimal { precision: P, scale: S }).into()
     }
 
     fn label() -> String {
@@ -69,14 +81,10 @@ impl<const N: usize, const P: u32, const S: u32> Marker for FixedDecimal<N, P, S
     const KIND: u64 = kind("decimal", &[N as u64, P as u64, S as u64]);
 
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
-        describer.fixed::<Self>(namespace, N, &decimal_properties(P, S))
+        describer.fixed::<Self>(namespace, N, Some(LogicalType::Decimal { precision: P, scale: S }))
     }
 
     fn label() -> String {
         format!("Decimal{N}_{P}_{S}")
     }
-}
-
-fn decimal_properties(precision: u32, scale: u32) -> String {
-    format!(r#","logicalType":"decimal","precision":{precision},"scale":{scale}"#)
 }
