@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use avro_idl::ir::{Definition, Kind, Literal, NamedId, Table, Type};
 
-use crate::codec::{DecodeAs, Marker, Plain, Route};
-use crate::datum::Input;
 use crate::wire::{Decoder, Encoder};
-use crate::{Limits, Result, describe};
+use crate::{Limits, Result};
 
 /// The encoded defaults of every record of a schema.
 pub(crate) struct Defaults(Vec<Vec<Box<[u8]>>>);
@@ -28,26 +26,6 @@ impl Defaults {
     pub(crate) fn get(&self, record: NamedId, field: usize) -> &[u8] {
         &self.0[record.0][field]
     }
-}
-
-/// The default of field number `field` of the record `R`, for a generated constructor.
-///
-/// # Panics
-/// If the Rust type can't hold it. The generator rules that out, but for a type of the user's.
-pub fn default_of<R: Marker, M: Marker, T: DecodeAs<'static, M>>(field: usize) -> T {
-    let value = describe::cached::<R>().and_then(|record| {
-        let Kind::Named(id) = record.schema.root_type().kind else {
-            unreachable!("a record is named")
-        };
-        let name = &record.schema.table()[id].fields()[field].name;
-        Input::Slice(record.defaults().get(id, field)).decode(
-            R::NAME,
-            &Limits::DEFAULT,
-            true,
-            |input| Plain::START.read(input).map_err(|error| error.in_field(name).unplaced()),
-        )
-    });
-    value.unwrap_or_else(|error| panic!("a field's default is of no use: {error}"))
 }
 
 /// Returns the datum of a default.
@@ -95,7 +73,9 @@ fn write_block<T>(items: &[T], out: &mut Encoder<'_, '_>, write: fn(&T, &mut Enc
 /// Reads a datum of `ty` as a default. A map's keys are sorted and there is only one NaN, so that a
 /// Rust value always gives the same schema.
 pub(crate) fn decode(table: &Table, ty: &Type, datum: &[u8]) -> Result<Literal> {
-    Input::Slice(datum).decode("", &Limits::DEFAULT, true, |input| read(table, ty, input))
+    let mut input = Decoder::new(datum, &Limits::DEFAULT);
+    let value = read(table, ty, &mut input)?;
+    input.finish().map(|()| value)
 }
 
 fn read(table: &Table, ty: &Type, input: &mut Decoder<'_, '_>) -> Result<Literal> {

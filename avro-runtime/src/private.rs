@@ -11,14 +11,36 @@ pub use serde;
 pub use avro_idl::schema::Order as SortOrder;
 
 pub use crate::codec::Marker;
+use crate::codec::Plain;
 pub use crate::codec::marker::*;
 pub use crate::codec::proof::*;
 pub use crate::codec::{Declared, Fits, Mistaken, NullAt, Retyped, WithoutNull};
 pub use crate::codec::{DecodeAs, EncodeAs, Field, Route, unfilled};
-pub use crate::defaults::default_of;
+use crate::datum::Input;
 pub use crate::describe::{Describer, Description, FieldDescription, Head, Members, instance_name};
 pub use crate::wire::{Decoder, Encoder, Position};
 pub use crate::{Avro, Decode, Encode, Result};
+use crate::{Limits, describe};
+
+/// The default of field number `field` of the record `R`, for a generated constructor.
+///
+/// # Panics
+/// If the Rust type can't hold it. The generator rules that out, but for a type of the user's.
+pub fn default_of<R: Marker, M: Marker, T: DecodeAs<'static, M>>(field: usize) -> T {
+    let value = describe::cached::<R>().and_then(|record| {
+        let avro_idl::ir::Kind::Named(id) = record.schema.root_type().kind else {
+            unreachable!("a record is named")
+        };
+        let name = &record.schema.table()[id].fields()[field].name;
+        Input::Slice(record.defaults().get(id, field)).decode(
+            R::NAME,
+            &Limits::DEFAULT,
+            true,
+            |input| Plain::START.read(input).map_err(|error| error.in_field(name).unplaced()),
+        )
+    });
+    value.unwrap_or_else(|error| panic!("a field's default is of no use: {error}"))
+}
 
 /// The error of an enum's `FromStr`.
 pub fn unknown_symbol<T>(name: &str, symbol: &str) -> Result<T> {

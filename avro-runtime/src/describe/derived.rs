@@ -12,7 +12,7 @@ use super::description::Description;
 use super::instances::Instance;
 use crate::codec::{EncodeAs, Marker};
 use crate::wire::Encoder;
-use crate::{Limits, Result, datum};
+use crate::{Limits, Result};
 
 /// What every named type has.
 pub struct Head<'a> {
@@ -99,9 +99,10 @@ impl<'a> FieldDescription<'a> {
     }
 
     pub fn with_default<M: Marker, T: EncodeAs<M>>(self, value: &T) -> Self {
-        let (mut bytes, limits) = (Vec::new(), &Limits::DEFAULT);
-        let encoded = datum::encode(value, Encoder::new(&mut bytes, limits), limits);
-        Self { default: Some(encoded.map(|_| bytes)), ..self }
+        let mut bytes = Vec::new();
+        let mut out = Encoder::new(&mut bytes, &Limits::DEFAULT);
+        let encoded = out.root(value).map(|()| drop(out.commit()));
+        Self { default: Some(encoded.map(|()| bytes)), ..self }
     }
 
     /// The default of a collection or an `Option`, whatever it could hold.

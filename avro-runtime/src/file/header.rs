@@ -5,6 +5,7 @@ use std::{fmt, iter};
 
 use super::Codec;
 use crate::error::Limit;
+use crate::schema::Sameness;
 use crate::wire::{Decoder, Encoder};
 use crate::{Error, ErrorKind, Limits, Result, Schema};
 
@@ -67,7 +68,7 @@ impl Header {
             return Err(Error::new(ErrorKind::Malformed, "it has no `avro.schema`"));
         };
         // As in Java, a doc in another encoding doesn't lock anyone out of the data.
-        let schema = Schema::parse_lenient(&String::from_utf8_lossy(text), limits)?;
+        let schema = Schema::parse_lenient(&String::from_utf8_lossy(text), &schema_limits(limits))?;
         Ok(Self(Arc::new(Contents { metadata, sync, schema })))
     }
 
@@ -84,7 +85,24 @@ impl Header {
         if bytes.len() > limits.schema_size {
             return Err(Error::limit(Limit::SchemaSize).under(limits));
         }
-        Ok(bytes)
+        match self.schema().check_readable(&schema_limits(limits)) {
+            Err(error) if error.is_past_limit() => Err(error.into()),
+            _ => Ok(bytes),
+        }
+    }
+
+    /// Fails unless a datum of `other` has the same bytes and meaning under the file's schema.
+    pub(super) fn check_same_meaning(&self, other: &Schema) -> Result<()> {
+        let Some(difference) = self.schema().difference(other, Sameness::Meaning) else {
+            return Ok(());
+        };
+        let [file, other] = difference.sides();
+        let why = format!("the schemas differ: the file has {file} where the new data has {other}");
+        let error = Error::new(ErrorKind::Incompatible, why);
+        Err(match difference.field() {
+            Some((record, field)) => error.in_field(field).in_root(record),
+            None => error,
+        })
     }
 
     /// The schema that the file was written with.
@@ -127,6 +145,14 @@ impl Header {
     pub(super) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
+}
+
+/// Returns the limits for a header's schema. A lowered `nesting` is for the records: a writer takes
+/// shallow records of a deeper schema, so a reader with the same limits must take that schema.
+fn schema_limits(limits: &Limits) -> Limits {
+    let mut limits = *limits;
+    limits.nesting = limits.nesting.max(Limits::DEFAULT.nesting);
+    limits
 }
 
 /// Whether the specification keeps `key` for itself.

@@ -28,7 +28,6 @@ mod header;
 mod header_parser;
 mod options;
 mod records;
-pub(crate) mod same_data;
 mod window;
 
 // The shells around it.

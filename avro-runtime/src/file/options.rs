@@ -13,13 +13,13 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    /// Any name for the top-level record, and the default limits.
+    /// Any names for records, and the default limits.
     pub fn new() -> Self {
         Self { any_root_name: true, lossy_utf8: false, limits: Limits::DEFAULT }
     }
 
-    /// Whether the file's top-level record may have another name than the reader's, or none. On at
-    /// first, as in Java.
+    /// Whether the file's records may have other names than the reader's: the top-level one, and
+    /// nested ones by the rules of [`ResolveOptions::any_record_name`]. It is on at first.
     pub fn any_root_name(self, any_root_name: bool) -> Self {
         Self { any_root_name, ..self }
     }

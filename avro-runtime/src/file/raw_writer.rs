@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{Read, Seek, Write};
 
 use super::builder::{FileBuilder, already_failed};
-use super::{CompressedBlock, Header, RawBlock, RawReader, WriteOptions, same_data};
+use super::{CompressedBlock, Header, RawBlock, RawReader, WriteOptions};
 use crate::error::{Limit, excerpt};
 use crate::record::RecordWriter;
 use crate::value::names::root_name;
@@ -104,7 +104,7 @@ impl<W: Write> RawWriter<W> {
     pub(super) fn accept(&mut self, other: &Header) -> Result<()> {
         self.sink.as_ref().ok_or_else(already_failed)?;
         if !self.checked.as_ref().is_some_and(|checked| checked.is(other)) {
-            same_data::check(self.header().schema(), other.schema())?;
+            self.header().check_same_meaning(other.schema())?;
             self.checked = Some(other.clone());
         }
         Ok(())
@@ -171,7 +171,7 @@ fn inspect(
     file.rewind()?;
     let reader = RawReader::with_limits(file, options.limits)?;
     let header = reader.header().clone();
-    schema.map_or(Ok(()), |schema| same_data::check(header.schema(), schema))?;
+    schema.map_or(Ok(()), |schema| header.check_same_meaning(schema))?;
     let mut metadata = options.metadata.iter();
     if let Some((key, _)) = metadata.find(|(key, value)| header.get(key) != Some(value)) {
         let why = format!("the header is written already, without this value of {}", excerpt(key));

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use super::SchemaId;
-use crate::file::same_data;
+use crate::schema::Sameness;
 use crate::{Error, ErrorKind, Result, Schema};
 
 /// Gives the schema that a message refers to: a [`SchemaStore`], a registry, or your own.
@@ -64,7 +64,7 @@ impl SchemaStore {
     pub fn insert(&mut self, id: SchemaId, schema: &Schema) -> Result<()> {
         match self.schemas.entry(id) {
             Entry::Vacant(entry) => drop(entry.insert(schema.clone())),
-            Entry::Occupied(entry) if same_data::check(entry.get(), schema).is_ok() => {}
+            Entry::Occupied(entry) if entry.get().is_same(schema, Sameness::Meaning) => {}
             Entry::Occupied(_) => {
                 let why = format!(
                     "the store has {id} already, for a schema with other types or logical types"

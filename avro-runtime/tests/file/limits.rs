@@ -167,3 +167,28 @@ fn a_writer_keeps_its_blocks_within_the_readers_limit() {
     }
     assert_eq!(read_under::<String>(&writer.finish().unwrap()[..], limits).0, records);
 }
+
+#[test]
+fn a_file_that_is_written_under_some_limits_opens_under_them() {
+    let deep = format!("schema {}int{};", "array<".repeat(200), ">".repeat(200));
+    let roomy = limits(|limits| limits.nesting = 200);
+    let deep = avro_idl::Compiler::new().limits(roomy).compile_text("deep", deep).unwrap();
+    let web: String =
+        (0..400).map(|n| format!("record R{n} {{ R{}? next; }}", (n + 1) % 400)).collect();
+    let web = format!("schema R0; {web}").parse().unwrap();
+    let cases = [
+        (deep.main_schema().unwrap(), roomy, true),
+        (deep.main_schema().unwrap(), Limits::DEFAULT, false),
+        ("schema array<array<int>>;".parse().unwrap(), limits(|limits| limits.nesting = 1), true),
+        (web, Limits::DEFAULT, true),
+    ];
+    for (schema, limits, is_allowed) in cases {
+        let writer = RawWriter::new(Vec::new(), &schema, WriteOptions::new().limits(limits));
+        if !is_allowed {
+            assert_past(writer.err(), "nesting");
+            continue;
+        }
+        let file = writer.unwrap().finish().unwrap();
+        assert_eq!(RawReader::with_limits(&file[..], limits).unwrap().header().schema(), &schema);
+    }
+}

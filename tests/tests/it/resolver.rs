@@ -37,6 +37,43 @@ fn the_top_level_name_may_differ_on_request() {
 }
 
 #[test]
+fn nested_names_may_differ_in_files_and_elsewhere_on_request() {
+    use avro_runtime::file::{RawWriter, ReadOptions, Reader};
+
+    #[derive(Avro, Debug, PartialEq)]
+    struct Site {
+        place: Place,
+    }
+    #[derive(Avro, Debug, PartialEq)]
+    struct Place {
+        east: i64,
+    }
+    let (polars, datum) = (schema("record Site { r1 place; } record r1 { long east; }"), b"\x0e");
+    let site = Site { place: Place { east: 7 } };
+
+    let any = ResolveOptions::new().any_record_name(true);
+    assert_eq!(Resolver::<Site>::with_options(&polars, any).unwrap().decode(datum).unwrap(), site);
+    let notes = any.pairings(&polars, Site::schema()).unwrap();
+    assert!(
+        notes
+            .iter()
+            .map(ToString::to_string)
+            .eq(["Site.place: the writer's record `r1` is read as `Place`"])
+    );
+    for strict in [ResolveOptions::new().any_root_name(true), any.any_root_name(false)] {
+        let error = Resolver::<Site>::with_options(&polars, strict).unwrap_err();
+        assert!(error.to_string().contains("`any_record_name`"), "{error}");
+    }
+
+    let mut writer = RawWriter::new(Vec::new(), &polars, Default::default()).unwrap();
+    writer.write_datum(datum).unwrap();
+    let file = writer.finish().unwrap();
+    assert_eq!(Reader::<Site, _>::new(&file[..]).unwrap().next().unwrap().unwrap(), site);
+    let strict = ReadOptions::new().any_root_name(false);
+    assert!(Reader::<Site, _>::with_options(&file[..], strict).is_err());
+}
+
+#[test]
 fn a_datum_may_end_between_two_fields_on_request() {
     let (own, tail) = (Person::schema(), ResolveOptions::new().default_missing_tail(true));
     assert_eq!(resolve(own, tail, b"\x02A"), person(None));

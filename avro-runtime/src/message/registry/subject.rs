@@ -4,9 +4,9 @@ use avro_idl::ir::Kind;
 
 use super::{Registration, Registry, Version};
 use crate::error::excerpt;
-use crate::file::same_data;
 use crate::message::SchemaId;
 use crate::message::encoder::Layout;
+use crate::schema::Sameness;
 use crate::{Error, ErrorKind, Result, Schema};
 
 /// How the subject of a schema is named: one of Confluent's three strategies, or a name of yours.
@@ -73,7 +73,7 @@ impl EncoderOptions {
             })?,
             Registering::Latest => {
                 let Version { number, id, guid, schema: latest } = registry.latest(subject)?;
-                if same_data::check(schema, &latest).is_err() {
+                if !schema.is_same(&latest, Sameness::Meaning) {
                     let why =
                         format!("is at version {number}, which is not the Rust type's schema");
                     return Err(fail(ErrorKind::Incompatible, &why));
