@@ -93,7 +93,8 @@ impl Compat {
         Err(Failure::input(format!("`{}` is a breaking change", io::input_name(Some(new)))))
     }
 
-    /// The versions of the subject, each as an indented text of its own for a report to point into.
+    /// Fetches the versions of the subject, each as an indented text of its own for a report to
+    /// point into.
     fn registered(&self, limits: &Limits) -> Result<Vec<Schema>> {
         let (Some(registry), Some(subject)) = (self.registry.client(limits)?, &self.subject) else {
             return Ok(Vec::new());
@@ -132,7 +133,8 @@ impl Compat {
     }
 }
 
-/// Unlike other output, this goes on after a closed pipe, since the exit status is the verdict.
+/// Prints the report. Unlike other output, this goes on after a closed pipe, since the exit status
+/// is the verdict.
 fn print(text: &str) -> Result {
     match writeln!(anstream::stdout(), "{text}") {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {

@@ -1,3 +1,5 @@
+//! What a compiler gives: named types, and ways to pick or write them.
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,22 +18,22 @@ const MIN_ROOM: usize = 1 << 20;
 pub struct Compilation(pub(crate) Linked);
 
 impl Compilation {
-    /// What was accepted although it is doubtful.
+    /// Returns the warnings, which are about what was accepted although it is doubtful.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.0.warnings
     }
 
-    /// Every file that was read, imports included.
+    /// Returns every file that was read, imports included.
     pub fn files(&self) -> &[PathBuf] {
         &self.0.files
     }
 
-    /// Each named type, in the order of definition.
+    /// Returns each named type, in the order of definition.
     pub fn schemas(&self) -> impl ExactSizeIterator<Item = Schema> {
         self.0.table.ids().map(|id| self.named(id))
     }
 
-    /// The named type with this full name, or the only one with this simple name.
+    /// Returns the named type with this full name, or the only one with this simple name.
     ///
     /// # Errors
     ///
@@ -63,8 +65,8 @@ impl Compilation {
         Err(error.into())
     }
 
-    /// The schema that a single input stands for: the top-level type of an `.avsc` file, the
-    /// `schema` line of IDL, or else the one type that no other uses.
+    /// Returns the schema that a single input stands for: the top-level type of an `.avsc` file,
+    /// the `schema` line of IDL, or else the one type that no other uses.
     ///
     /// # Errors
     ///
@@ -73,8 +75,8 @@ impl Compilation {
         Ok(Schema::new(Arc::clone(self.table()), self.0.main_type()?))
     }
 
-    /// What `avro-tools idl` prints, as indented JSON: the protocol of a single input, or its
-    /// top-level schema, or else an array of all named types, each written out in full.
+    /// Returns what `avro-tools idl` prints, as indented JSON: the protocol of a single input, or
+    /// its top-level schema, or else an array of all named types, each written out in full.
     ///
     /// Where that array would pass 1 MiB and repeat its types more than 16 times over, it defines
     /// each type once and then refers to it by name.
@@ -101,7 +103,8 @@ impl Compilation {
         in_full.collect::<Option<Vec<_>>>().map_or(each_once, |all| format!("[{}]", all.join(",")))
     }
 
-    /// All types as one IDL file with no imports, with the protocol or `schema` line of a single input.
+    /// Returns all types as one IDL file with no imports, with the protocol or `schema` line of a
+    /// single input.
     ///
     /// # Errors
     ///
@@ -124,7 +127,7 @@ impl Compilation {
         &self.0.table
     }
 
-    /// Each input whose top-level type has no name, such as a union.
+    /// Returns each input whose top-level type has no name, such as a union.
     #[doc(hidden)]
     pub fn unnamed_roots(&self) -> impl Iterator<Item = (&Path, &Type)> {
         let roots =

@@ -1,3 +1,5 @@
+//! The entry point for schema files.
+
 use std::path::{Path, PathBuf};
 
 use crate::load::{Disk, Loader};
@@ -20,7 +22,7 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    /// A strict compiler with the default limits.
+    /// Creates a strict compiler with the default limits.
     pub fn new() -> Self {
         Self::default()
     }

@@ -53,8 +53,8 @@ pub enum Limit {
 }
 
 impl Limit {
-    /// What ends the error of an input that is past this limit: its value, if the `limits` in force
-    /// are known, and how to raise it.
+    /// Returns what ends the error of an input that is past this limit: its value, if the `limits`
+    /// in force are known, and how to raise it.
     pub fn advice(self, limits: Option<&Limits>) -> String {
         let (field, value) = match self {
             Self::Nesting => ("nesting", limits.map(|limits| limits.nesting)),

@@ -23,7 +23,8 @@ pub(crate) fn primitive(name: &str) -> Option<Kind> {
     })
 }
 
-/// Java's rule, which is the specification's with the letters and digits of every script.
+/// Returns whether `text` is a name by Java's rule: the specification's, with the letters and
+/// digits of every script.
 pub(crate) fn is_name(text: &str) -> bool {
     name_fault(text).is_none()
 }
@@ -79,7 +80,7 @@ impl NameChecker<'_> {
         Diagnostic::error(message).mark(self.source, span, "")
     }
 
-    /// `what` is the name's role, such as "field name".
+    /// Checks the spelling of a name. `what` is its role, such as "field name".
     pub(crate) fn check_name(&mut self, name: &str, span: Span, what: &str) {
         self.check_spelling(name, name_fault(name), span, what);
     }
@@ -94,7 +95,7 @@ impl NameChecker<'_> {
         }
     }
 
-    /// For what IDL names that is no part of a schema's data, and may hold dots and dashes.
+    /// Checks a name in IDL that is no part of the data, and so may hold dots and dashes.
     pub(crate) fn check_identifier(&mut self, text: &str, span: Span, what: &str) {
         if let Some(fault) = text.split(['.', '-']).find_map(name_fault) {
             self.check_spelling(text, Some(fault), span, what);
@@ -169,7 +170,7 @@ impl NameChecker<'_> {
         Definition::Enum { symbols: names.map(str::to_owned).collect(), default }
     }
 
-    /// Java keeps a size in 32 bits, with a sign.
+    /// Checks the size of a fixed. Java keeps a size in 32 bits, with a sign.
     pub(crate) fn fixed(&mut self, size: Option<&str>, span: Span) -> Option<Definition> {
         let size = size.and_then(|size| usize::try_from(size.parse::<i32>().ok()?).ok());
         if size.is_none() {

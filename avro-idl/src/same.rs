@@ -228,7 +228,8 @@ impl<'a> Comparison<'a> {
         a.iter().all(|(key, a)| b.get(key).is_some_and(|b| self.same_json(a, b)))
     }
 
-    /// Short of [`Strength::Identical`], the order of keys and the spelling of numbers don't count.
+    /// Compares two values. Short of [`Strength::Identical`], the order of keys and the spelling of
+    /// numbers don't count.
     fn same_json(&self, a: &Json, b: &Json) -> bool {
         match (a, b) {
             _ if self.strength == Strength::Identical => a == b,

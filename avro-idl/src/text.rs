@@ -5,14 +5,14 @@ use std::borrow::Cow;
 /// How many characters of a name or a value a message repeats.
 const QUOTED_CHARS: usize = 100;
 
-/// Whether a terminal or an editor would act on `c` rather than show it.
+/// Returns whether a terminal or an editor would act on `c` rather than show it.
 #[inline]
 pub fn is_unprintable(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// `text` with its control and bidirectional formatting characters escaped.
+/// Returns `text` with its control and bidirectional formatting characters escaped.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unprintable) {
         return text.into();
@@ -24,7 +24,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     out.into()
 }
 
-/// A name, cut short if it is longer than any that a person would write.
+/// Returns a name, cut short if it is longer than any that a person would write.
 pub fn clip(name: &str) -> Cow<'_, str> {
     cut(name, 2 * QUOTED_CHARS)
 }
@@ -34,7 +34,7 @@ pub(crate) fn printable_name(name: &str) -> String {
     printable(&clip(name)).into_owned()
 }
 
-/// `text` in backticks, cut short if it is long.
+/// Returns `text` in backticks, cut short if it is long.
 pub(crate) fn quote(text: &str) -> String {
     format!("`{}`", cut(text, QUOTED_CHARS))
 }
@@ -46,7 +46,7 @@ fn cut(text: &str, chars: usize) -> Cow<'_, str> {
     }
 }
 
-/// The first few of `names`, quoted.
+/// Returns the first few of `names`, quoted.
 pub(crate) fn quote_list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 8;
     let more = names.len().saturating_sub(SHOWN);
@@ -54,7 +54,7 @@ pub(crate) fn quote_list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> S
     if more == 0 { list } else { format!("{list} and {more} more") }
 }
 
-/// The candidate that `name` is most likely a misspelling of, if any is near.
+/// Returns the candidate that `name` is most likely a misspelling of, if any is near.
 pub fn suggest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if name.len() > 2 * QUOTED_CHARS {
         return None;

@@ -21,7 +21,7 @@ impl Defaults {
         Self(records.collect())
     }
 
-    /// The default of a field that has one.
+    /// Returns the default of a field that has one.
     #[inline]
     pub(crate) fn get(&self, record: NamedId, field: usize) -> &[u8] {
         &self.0[record.0][field]

@@ -1,3 +1,5 @@
+//! The error of this crate: a list of diagnostics.
+
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -32,12 +34,12 @@ impl Error {
         Self::new(errors.cloned().collect(), self.files().to_vec())
     }
 
-    /// At least one error, followed by any warnings.
+    /// Returns at least one error, followed by any warnings.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0.diagnostics
     }
 
-    /// Every file that was read, so that a build can run again when one changes.
+    /// Returns every file that was read, so that a build can run again when one changes.
     pub fn files(&self) -> &[PathBuf] {
         &self.0.files
     }
@@ -47,7 +49,7 @@ impl Error {
         self.diagnostics().iter().any(|found| found.is_error && found.is_past_limit)
     }
 
-    /// The text of `Display`, with ANSI colours.
+    /// Returns the text of `Display`, with ANSI colours.
     #[doc(hidden)]
     pub fn to_ansi(&self) -> String {
         self.render(Diagnostic::to_ansi)

@@ -26,22 +26,22 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// Whether this is an error rather than a warning.
+    /// Returns whether this is an error rather than a warning.
     pub fn is_error(&self) -> bool {
         self.is_error
     }
 
-    /// The cause in one line, such as ``unknown type `Adress` ``.
+    /// Returns the cause in one line, such as ``unknown type `Adress` ``.
     pub fn message(&self) -> &str {
         &self.message
     }
 
-    /// Where the cause is. There is no such place for a file that cannot be read.
+    /// Returns where the cause is. There is no such place for a file that cannot be read.
     pub fn location(&self) -> Option<&Location> {
         self.excerpts.first().map(|excerpt| &excerpt.location)
     }
 
-    /// The text of `Display`, with ANSI colours.
+    /// Returns the text of `Display`, with ANSI colours.
     #[doc(hidden)]
     pub fn to_ansi(&self) -> String {
         render::render(self, Renderer::styled())
@@ -122,19 +122,19 @@ impl Report {
         Self { lenient, ..Self::default() }
     }
 
-    /// A fault that leaves the schema without a meaning.
+    /// Reports a fault that leaves the schema without a meaning.
     pub(crate) fn error(&mut self, diagnostic: Diagnostic) {
         if self.errors.len() < KEPT {
             self.errors.push(diagnostic);
         }
     }
 
-    /// A fault that Java refuses, although data of the schema can still be decoded.
+    /// Reports a fault that Java refuses, although data of the schema can still be decoded.
     pub(crate) fn invalid(&mut self, diagnostic: Diagnostic) {
         if self.lenient { self.warn(diagnostic) } else { self.error(diagnostic) }
     }
 
-    /// A fault that Java lets pass.
+    /// Reports a fault that Java lets pass.
     pub(crate) fn warn(&mut self, diagnostic: Diagnostic) {
         if self.warnings.len() < KEPT {
             self.warnings.push(diagnostic.into_warning());

@@ -48,13 +48,13 @@ impl Excerpt {
     }
 }
 
-/// `text` up to the end of its first line, or as much of that as is kept.
+/// Returns `text` up to the end of its first line, or as much of that as is kept.
 fn line_start(text: &str) -> &str {
     let kept = text.chars().take(CONTEXT_CHARS).take_while(|&c| c != '\n');
     &text[..kept.map(char::len_utf8).sum()]
 }
 
-/// One character for each of `text`, so that columns stay right.
+/// Returns one character for each of `text`, so that columns stay right.
 fn visible(text: &str) -> impl Iterator<Item = char> {
     text.chars().map(|c| if c != '\t' && is_unprintable(c) { '\u{fffd}' } else { c })
 }
@@ -78,7 +78,8 @@ pub(super) fn render(diagnostic: &Diagnostic, renderer: Renderer) -> String {
     with_true_columns(&renderer.render(&[group.elements(helps)]), &diagnostic.excerpts)
 }
 
-/// The renderer counts a column from the start of the excerpt, which may not be that of the line.
+/// Corrects the columns in `rendered`. The renderer counts a column from the start of the excerpt,
+/// which may not be that of the line.
 fn with_true_columns(mut rendered: &str, excerpts: &[Excerpt]) -> String {
     let mut out = String::new();
     for Excerpt { location, line, marked, .. } in

@@ -124,7 +124,7 @@ impl Named {
         }
     }
 
-    /// The fields of a record, and none for an enum or a fixed.
+    /// Returns the fields of a record, and none for an enum or a fixed.
     #[inline]
     pub fn fields(&self) -> &[Field] {
         match &self.definition {

@@ -26,7 +26,7 @@ impl Name {
         format!("{}{}", if self.0.contains('.') { "" } else { "." }, self.0)
     }
 
-    /// Empty for the null namespace.
+    /// Returns the namespace, which is empty if there is none.
     pub fn namespace(&self) -> &str {
         self.0.rsplit_once('.').map_or("", |(namespace, _)| namespace)
     }

@@ -17,7 +17,7 @@ impl Table {
         (0..self.named.len()).map(NamedId)
     }
 
-    /// The named types that `root` needs, in the order of their definition.
+    /// Returns the named types that `root` needs, in the order of their definition.
     pub fn reachable(&self, root: &Type) -> Vec<NamedId> {
         let mut found = std::collections::BTreeSet::new();
         let mut pending = vec![root];
@@ -36,7 +36,7 @@ impl Table {
         Type { span: self[id].span, ..Kind::Named(id).into() }
     }
 
-    /// The logical type of `ty`, which for a fixed is part of its definition.
+    /// Returns the logical type of `ty`, which for a fixed is part of its definition.
     pub fn logical(&self, ty: &Type) -> Option<Logical> {
         match ty.kind {
             Kind::Named(id) => self[id].logical,
@@ -44,7 +44,8 @@ impl Table {
         }
     }
 
-    /// Whether a datum of `ty` takes no bytes, so that the input's size puts no bound on a count.
+    /// Returns whether a datum of `ty` takes no bytes, so that the input's size puts no bound on a
+    /// count.
     pub fn is_empty(&self, ty: &Type) -> bool {
         match ty.kind {
             Kind::Null => true,
@@ -53,7 +54,8 @@ impl Table {
         }
     }
 
-    /// What tells `ty` from the other branches of a union: a full name, or `int`, `array`, ...
+    /// Returns what tells `ty` from the other branches of a union: a full name, or `int`, `array`,
+    /// ...
     pub fn branch_name<'a>(&'a self, ty: &Type) -> &'a str {
         match ty.kind {
             Kind::Null => "null",
@@ -71,7 +73,7 @@ impl Table {
         }
     }
 
-    /// `ty` in a few words of IDL, for messages: `array<union { null, timestamp-millis }>`.
+    /// Returns `ty` in a few words of IDL, for messages: `array<union { null, timestamp-millis }>`.
     pub fn display(&self, ty: &Type) -> String {
         match (&ty.kind, ty.logical) {
             (Kind::Array(items), _) => format!("array<{}>", self.display(items)),
@@ -85,7 +87,7 @@ impl Table {
         }
     }
 
-    /// The file, line and column of `span`, unless it is of a type that has no text.
+    /// Returns the file, line and column of `span`, unless it is of a type that has no text.
     pub fn location(&self, span: Span) -> Option<Location> {
         Some(self.source(span)?.location(span.start))
     }

@@ -9,11 +9,11 @@ use crate::syntax::literal::java_double;
 use crate::text::{quote, quote_list};
 use crate::{Limit, Limits};
 
-/// The fuel that a default brings along for each byte of its text, and at least. Whatever more it
+/// How many steps a default may take for each byte of its text, and at least. Whatever more it
 /// needs, as when it leans on other defaults, comes from a pool that `Limits::schema_size` sets.
-const FUEL_PER_BYTE: usize = 4;
-const MIN_FUEL: usize = 16;
-const SCHEMA_BYTES_PER_FUEL: usize = 16;
+const STEPS_PER_BYTE: usize = 4;
+const MIN_STEPS: usize = 16;
+const SCHEMA_BYTES_PER_STEP: usize = 16;
 
 pub(super) fn assign(
     table: &mut Table,
@@ -36,7 +36,7 @@ pub(super) fn assign(
         report.warn(quoted_number(table, span));
     }
 
-    let pool = limits.schema_size / SCHEMA_BYTES_PER_FUEL;
+    let pool = limits.schema_size / SCHEMA_BYTES_PER_STEP;
     let mut checker =
         Checker { table, evaluator: Evaluator::new(table, unknown), pool, limits, report };
     let fields = table
@@ -54,7 +54,7 @@ pub(super) fn assign(
     }
 }
 
-/// Java reads a string as a number where that is the whole default of a float or a double.
+/// Reads a string as a number where it is the whole default of a float or a double, as Java does.
 /// Returns whether the default has become a JSON number.
 fn unquote_number(field: &mut Field) -> bool {
     let (Kind::Float | Kind::Double, Some(Json::String(text))) =
@@ -147,9 +147,10 @@ impl<'a> Checker<'a> {
         span: Span,
         lax: bool,
     ) -> Result<Literal, Failure<'a>> {
-        self.evaluator.fuel = self.pool + MIN_FUEL + FUEL_PER_BYTE * (span.end - span.start);
+        self.evaluator.steps_left =
+            self.pool + MIN_STEPS + STEPS_PER_BYTE * (span.end - span.start);
         let outcome = self.evaluator.evaluate(json, ty, lax, self.limits.nesting);
-        self.pool = self.pool.min(self.evaluator.fuel);
+        self.pool = self.pool.min(self.evaluator.steps_left);
         outcome
     }
 

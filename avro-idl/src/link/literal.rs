@@ -21,7 +21,7 @@ pub(super) struct Evaluator<'a> {
     table: &'a Table,
     unknown: NamedId,
     /// How many more values may be visited or built.
-    pub(super) fuel: usize,
+    pub(super) steps_left: usize,
     /// Whether to accept any string for bytes, a fixed or an enum, as Java does.
     lax: bool,
     /// Whether a string was read as a number that is not finite.
@@ -34,7 +34,7 @@ pub(super) struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     pub(super) fn new(table: &'a Table, unknown: NamedId) -> Self {
         let (failed, symbols) = Default::default();
-        Self { table, unknown, fuel: 0, lax: false, saw_non_finite: false, failed, symbols }
+        Self { table, unknown, steps_left: 0, lax: false, saw_non_finite: false, failed, symbols }
     }
 
     pub(super) fn evaluate(
@@ -48,9 +48,9 @@ impl<'a> Evaluator<'a> {
         self.value(json, ty, levels)
     }
 
-    fn spend(&mut self, fuel: usize) -> Outcome<'a, ()> {
-        let rest = self.fuel.checked_sub(fuel);
-        self.fuel = rest.unwrap_or(0);
+    fn spend(&mut self, steps: usize) -> Outcome<'a, ()> {
+        let rest = self.steps_left.checked_sub(steps);
+        self.steps_left = rest.unwrap_or(0);
         rest.map(drop).ok_or(Failure::TooLarge)
     }
 
@@ -83,7 +83,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The first branch that can hold `json`. `"NaN"` is a number only if it can be nothing else.
+    /// Returns the first branch that can hold `json`. `"NaN"` is a number only if it can be nothing
+    /// else.
     fn branch(
         &mut self,
         json: &'a Json,
@@ -124,7 +125,7 @@ impl<'a> Evaluator<'a> {
         Ok(Literal::Map(entries))
     }
 
-    /// As in Java, a key that names no field is ignored.
+    /// Reads an object as a record. As in Java, a key that names no field is ignored.
     fn record(
         &mut self,
         members: &'a [(String, Json)],
@@ -189,7 +190,7 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-/// Each code point up to 255 is one byte.
+/// Reads a string as bytes, one for each code point up to 255.
 fn bytes(text: &str) -> Option<Vec<u8>> {
     text.chars().map(|c| u8::try_from(c).ok()).collect()
 }

@@ -18,7 +18,7 @@ use crate::syntax::Uses;
 
 /// Everything that was read, not yet linked.
 #[derive(Default)]
-pub(crate) struct Program {
+pub(crate) struct Unlinked {
     pub(crate) sources: Vec<Source>,
     /// With a name as often as it is defined.
     pub(crate) definitions: Vec<Named>,
@@ -27,17 +27,17 @@ pub(crate) struct Program {
     pub(crate) incomplete: HashSet<usize>,
 }
 
-/// Links `program`, and in place the types that lie outside its definitions.
+/// Links `unlinked`, and in place the types that lie outside its definitions.
 ///
 /// The result is valid only if `report` gets no error.
 pub(crate) fn link(
-    program: Program,
+    unlinked: Unlinked,
     mut roots: Vec<&mut Type>,
     mut messages: Vec<&mut Message>,
     limits: &Limits,
     report: &mut Report,
 ) -> Table {
-    let Program { sources, definitions, uses, incomplete } = program;
+    let Unlinked { sources, definitions, uses, incomplete } = unlinked;
     let mut table = Table { named: Vec::new(), sources };
     let mut ids = HashMap::with_capacity(definitions.len());
     let mut repeats = Vec::new();
@@ -53,7 +53,7 @@ pub(crate) fn link(
     all_named.for_each(|named| targets.bind_named(named));
     roots.iter_mut().for_each(|ty| targets.bind(ty));
     messages.iter_mut().for_each(|message| targets.bind_message(message));
-    table.named.push(stand_in());
+    table.named.push(unknown_placeholder());
 
     redefinition::check(&table, &repeats, report);
     let mut checker = check::Checker { table: &table, unknown, report };
@@ -72,8 +72,8 @@ pub(crate) fn link(
     table
 }
 
-/// What references to unknown types point to, so that the other checks can still run.
-fn stand_in() -> Named {
+/// Returns what references to unknown types point to, so that the other checks can still run.
+fn unknown_placeholder() -> Named {
     Named {
         name: Name::new("?", ""),
         definition: Definition::Fixed { size: 1 },

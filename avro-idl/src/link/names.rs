@@ -66,7 +66,7 @@ pub(super) fn resolve(
     uses.references.iter().map(resolve_one).collect()
 }
 
-/// For words that people bring from other languages, or from the other format.
+/// Returns help for a word that people bring from other languages, or from the other format.
 fn advice(reference: &Reference) -> Option<String> {
     let word = Some(reference.name.simple()).filter(|_| reference.is_short)?;
     let meant = match (word, reference.is_idl) {

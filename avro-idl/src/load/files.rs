@@ -9,10 +9,11 @@ use walkdir::WalkDir;
 use crate::syntax::Format;
 
 pub(crate) trait Files {
-    /// What is the same for every spelling of the file's path. Fails if there is no such file.
+    /// Returns what is the same for every spelling of the file's path. Fails if there is no such
+    /// file.
     fn identify(&self, path: &Path) -> io::Result<PathBuf>;
 
-    /// The file's bytes, but no more than `most`.
+    /// Reads the file's bytes, but no more than `most`.
     fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>>;
 }
 
@@ -59,7 +60,7 @@ pub(super) fn format_of(path: &Path) -> Format {
     }
 }
 
-/// The schema files under `folder`, in order. Hidden entries are editors' and tools' own.
+/// Returns the schema files under `folder`, in order. Hidden entries are editors' and tools' own.
 pub(super) fn schemas_in(
     folder: &Path,
 ) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
@@ -86,7 +87,7 @@ pub(super) fn schemas_in(
         })
 }
 
-/// `folder` and `relative` joined, with `..` resolved by spelling as in Java.
+/// Returns `folder` and `relative` joined, with `..` resolved by spelling as in Java.
 pub(super) fn join(folder: &Path, relative: &str) -> PathBuf {
     let mut path = PathBuf::new();
     for component in folder.join(relative).components() {

@@ -1,5 +1,6 @@
 //! Reads the inputs of a compilation and whatever they import, each file once.
 
+mod built;
 mod files;
 mod linked;
 mod search;
@@ -13,9 +14,8 @@ use linked::Input;
 pub(crate) use linked::Linked;
 
 use crate::diagnostic::{Diagnostic, Report};
-use crate::ir::{Kind, Message, Protocol, Source, Type};
-use crate::link::{self, Program};
-use crate::names::NameChecker;
+use crate::ir::{Message, Protocol, Source, Type};
+use crate::link::{self, Unlinked};
 use crate::syntax::{self, Format, Import, Item};
 use crate::text::quote;
 use crate::{Error, Limit, Limits, Result};
@@ -25,7 +25,7 @@ pub(crate) struct Loader<'a> {
     import_dirs: &'a [PathBuf],
     limits: &'a Limits,
     report: Report,
-    pub(crate) program: Program,
+    pub(crate) unlinked: Unlinked,
     /// What each source holds besides definitions and messages.
     headers: Vec<Header>,
     /// Each message, and whether it belongs to the protocol of an input.
@@ -43,7 +43,7 @@ struct Header {
 }
 
 /// A file whose items are being taken in. Imports nest on a stack of these, as a chain may be long.
-struct Open {
+struct OpenFile {
     source: usize,
     folder: PathBuf,
     items: std::vec::IntoIter<Item>,
@@ -58,14 +58,14 @@ impl<'a> Loader<'a> {
         limits: &'a Limits,
         lenient: bool,
     ) -> Self {
-        let (program, headers, messages, loaded, inputs, read) = Default::default();
+        let (unlinked, headers, messages, loaded, inputs, read) = Default::default();
         let report = Report::new(lenient);
         Self {
             files,
             import_dirs,
             limits,
             report,
-            program,
+            unlinked,
             headers,
             messages,
             loaded,
@@ -109,48 +109,20 @@ impl<'a> Loader<'a> {
 
     /// Adds a text as an input. Its imports are relative to the current folder.
     pub(crate) fn add_text(&mut self, name: &str, text: &[u8], format: Format) {
-        self.inputs.push((name.into(), self.program.sources.len()));
+        self.inputs.push((name.into(), self.unlinked.sources.len()));
         self.add_definitions(name, text, format);
     }
 
     /// Adds a text for the types that it defines.
     pub(crate) fn add_definitions(&mut self, name: &str, text: &[u8], format: Format) {
         let open = self.open(name.to_owned(), text, format, PathBuf::new());
-        self.take_in(open);
-    }
-
-    /// Adds a type in JSON, which may refer to the types of any other text. Returns it unlinked.
-    pub(crate) fn add_json_type(&mut self, json: &str) -> Type {
-        let source = self.program.sources.len();
-        self.add_definitions("<definition>", json.as_bytes(), Format::Json);
-        self.headers[source].root.take().unwrap_or_else(|| Kind::Named(syntax::BROKEN).into())
-    }
-
-    /// Adds an input whose text is not yet known, and returns its position among the sources.
-    pub(crate) fn reserve_source(&mut self) -> usize {
-        self.inputs.push((PathBuf::new(), self.program.sources.len()));
-        self.program.sources.push(Source::new("", ""));
-        self.headers.push(Header::default());
-        self.headers.len() - 1
-    }
-
-    /// Gives a reserved input its text and its top-level type, and has its names checked.
-    pub(crate) fn fill_source(
-        &mut self,
-        index: usize,
-        source: Source,
-        root: Type,
-        check: impl FnOnce(&mut NameChecker<'_>),
-    ) {
-        check(&mut NameChecker { source: &source, report: &mut self.report });
-        self.program.sources[index] = source;
-        self.headers[index].root = Some(root);
+        self.add_items(open);
     }
 
     fn load_file(&mut self, path: &Path) -> Option<usize> {
         match self.open_file(path, files::format_of(path)) {
             Ok((source, open)) => {
-                open.into_iter().for_each(|open| self.take_in(open));
+                open.into_iter().for_each(|open| self.add_items(open));
                 Some(source)
             }
             Err(error) => {
@@ -161,8 +133,8 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// The file's source, and its items if it is new.
-    fn open_file(&mut self, path: &Path, format: Format) -> io::Result<(usize, Option<Open>)> {
+    /// Returns the file's source, and its items if it is new.
+    fn open_file(&mut self, path: &Path, format: Format) -> io::Result<(usize, Option<OpenFile>)> {
         let identity = self.files.identify(path)?;
         if let Some(&source) = self.loaded.get(&identity) {
             return Ok((source, None));
@@ -175,8 +147,8 @@ impl<'a> Loader<'a> {
         Ok((open.source, Some(open)))
     }
 
-    fn open(&mut self, name: String, bytes: &[u8], format: Format, folder: PathBuf) -> Open {
-        let index = self.program.sources.len();
+    fn open(&mut self, name: String, bytes: &[u8], format: Format, folder: PathBuf) -> OpenFile {
+        let index = self.unlinked.sources.len();
         let (source, document) = match self.decode(&name, bytes) {
             Ok(text) => {
                 let source = Source::new(name, text);
@@ -185,7 +157,7 @@ impl<'a> Loader<'a> {
                     index,
                     format,
                     self.limits,
-                    &mut self.program.uses,
+                    &mut self.unlinked.uses,
                     &mut self.report,
                 );
                 (source, document)
@@ -197,9 +169,9 @@ impl<'a> Loader<'a> {
         };
         let syntax::Document { items, root, protocol } = document.unwrap_or_default();
         let keeps_messages = protocol.is_some();
-        self.program.sources.push(source);
+        self.unlinked.sources.push(source);
         self.headers.push(Header { root, protocol });
-        Open { source: index, folder, items: items.into_iter(), keeps_messages }
+        OpenFile { source: index, folder, items: items.into_iter(), keeps_messages }
     }
 
     fn decode<'b>(&self, name: &str, bytes: &'b [u8]) -> Result<&'b str, Diagnostic> {
@@ -219,11 +191,11 @@ impl<'a> Loader<'a> {
         })
     }
 
-    fn take_in(&mut self, first: Open) {
+    fn add_items(&mut self, first: OpenFile) {
         let mut stack = vec![first];
         while let Some(open) = stack.last_mut() {
             match open.items.next() {
-                Some(Item::Named(named)) => self.program.definitions.push(named),
+                Some(Item::Named(named)) => self.unlinked.definitions.push(named),
                 Some(Item::Message(message)) => self.messages.push((message, open.keeps_messages)),
                 Some(Item::Import(import)) => {
                     if let Some(mut imported) = self.import(&import, &open.folder) {
@@ -236,7 +208,7 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn import(&mut self, import: &Import, folder: &Path) -> Option<Open> {
+    fn import(&mut self, import: &Import, folder: &Path) -> Option<OpenFile> {
         let folders = std::iter::once(folder).chain(self.import_dirs.iter().map(PathBuf::as_path));
         let paths: Vec<_> = folders.map(|folder| files::join(folder, &import.path)).collect();
         let mut reason = None;
@@ -265,8 +237,8 @@ impl<'a> Loader<'a> {
                     .help("add the folder that has it with `import_dir`, or `-I` in avroc")
             }
         };
-        self.report.error(error.mark(&self.program.sources[import.span.source], import.span, ""));
-        self.program.incomplete.insert(import.span.source);
+        self.report.error(error.mark(&self.unlinked.sources[import.span.source], import.span, ""));
+        self.unlinked.incomplete.insert(import.span.source);
         None
     }
 
@@ -274,11 +246,11 @@ impl<'a> Loader<'a> {
         let own_messages = self.messages.len();
         self.load_referenced_types();
         let Self {
-            limits, mut report, program, mut headers, mut messages, inputs, mut read, ..
+            limits, mut report, unlinked, mut headers, mut messages, inputs, mut read, ..
         } = self;
         let roots = headers.iter_mut().filter_map(|header| header.root.as_mut()).collect();
         let all_messages = messages.iter_mut().map(|(message, _)| message).collect();
-        let table = link::link(program, roots, all_messages, limits, &mut report);
+        let table = link::link(unlinked, roots, all_messages, limits, &mut report);
 
         read.sort();
         read.dedup();
@@ -308,7 +280,8 @@ impl<'a> Loader<'a> {
     }
 }
 
-/// As in Java, a later message takes the place of an earlier one of the same name.
+/// Keeps one message of each name. As in Java, a later message takes the place of an earlier one of
+/// the same name.
 fn last_of_each_name(messages: Vec<(Message, bool)>) -> Vec<Message> {
     let mut positions = HashMap::new();
     let mut unique = Vec::new();

@@ -17,9 +17,9 @@ impl Loader<'_> {
         let mut index = None;
         let mut defined = HashSet::new();
         let (mut next_reference, mut next_definition) = (0, 0);
-        while let Some(reference) = self.program.uses.references.get(next_reference) {
+        while let Some(reference) = self.unlinked.uses.references.get(next_reference) {
             next_reference += 1;
-            let new = &self.program.definitions[next_definition..];
+            let new = &self.unlinked.definitions[next_definition..];
             defined.extend(new.iter().map(|named| named.name.full().to_owned()));
             next_definition += new.len();
 
@@ -36,8 +36,8 @@ impl Loader<'_> {
         }
     }
 
-    /// For each full name, the file to take it from: in the first folder that has it, and there by
-    /// preference a file in which it is the outermost type.
+    /// Finds, for each full name, the file to take it from: in the first folder that has it, and
+    /// there by preference a file in which it is the outermost type.
     fn index(&mut self) -> HashMap<String, ((usize, bool), PathBuf)> {
         let mut index = HashMap::new();
         for (position, folder) in self.import_dirs.iter().enumerate() {

@@ -35,7 +35,8 @@ impl Counterparts {
         Ok(found)
     }
 
-    /// By full name, else by alias, else by an unqualified name that has moved to a new namespace.
+    /// Pairs types by full name, else by alias, else by an unqualified name that has moved to a new
+    /// namespace.
     fn of_named(old: &Table, new: &Table) -> Result<Self, TooLarge> {
         let [old_names, new_names] = [old, new].map(|table| {
             let mut index = NameIndex::default();
@@ -117,7 +118,7 @@ fn reach(table: &Table, mut work: Vec<NamedId>, is_reached: &mut [bool]) {
     }
 }
 
-/// How many folders two paths share, counted from their files upward.
+/// Returns how many folders two paths share, counted from their files upward.
 fn common_folders(a: &Path, b: &Path) -> usize {
     a.iter().rev().zip(b.iter().rev()).skip(1).take_while(|(a, b)| a == b).count()
 }

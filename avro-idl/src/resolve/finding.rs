@@ -1,3 +1,5 @@
+//! One entry of a compatibility report.
+
 use std::fmt;
 
 use super::{Direction, wording};
@@ -23,7 +25,7 @@ pub(super) struct Facts {
 }
 
 impl Finding {
-    /// A side with nothing to point to has the default span.
+    /// Creates a finding. A side with nothing to point to has the default span.
     pub(super) fn new(facts: Facts, old: (&Table, Span), new: (&Table, Span)) -> Self {
         let (old_role, new_role) = facts.direction.orient(("writer", "reader"));
         let title = wording::at_path(&facts.path, &facts.message);
@@ -43,33 +45,33 @@ impl Finding {
         self.facts.is_break
     }
 
-    /// Which schema is the reader's.
+    /// Returns which schema is the reader's.
     pub fn direction(&self) -> Direction {
         self.facts.direction
     }
 
-    /// The way to the value in the reader's names, such as `Order.lines[].sku`. `{}` stands for the
-    /// values of a map. The path is empty for a top-level type with no name.
+    /// Returns the way to the value in the reader's names, such as `Order.lines[].sku`. `{}` stands
+    /// for the values of a map. The path is empty for a top-level type with no name.
     pub fn path(&self) -> &str {
         &self.facts.path
     }
 
-    /// What the writer has there, and what the reader has.
+    /// Returns what the writer has there, and what the reader has.
     pub fn message(&self) -> &str {
         &self.facts.message
     }
 
-    /// How to change the new schema.
+    /// Returns how to change the new schema.
     pub fn fix(&self) -> Option<&str> {
         self.facts.fix.as_deref()
     }
 
-    /// The place in the old schema.
+    /// Returns the place in the old schema.
     pub fn old_location(&self) -> Option<&Location> {
         self.old.as_ref()
     }
 
-    /// The place in the new schema. A removed type has none.
+    /// Returns the place in the new schema. A removed type has none.
     pub fn new_location(&self) -> Option<&Location> {
         self.new.as_ref()
     }

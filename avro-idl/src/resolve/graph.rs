@@ -128,7 +128,7 @@ impl<'a> Graph<'a> {
         } else {
             match self.sides_at(at).outer_types_match(writer, reader) {
                 Ok(promotion) => {
-                    self.nodes[at].problems.extend(self.sides.caveat(writer, reader));
+                    self.nodes[at].problems.extend(self.sides.warning_for(writer, reader));
                     match promotion {
                         Some(number) => (Rule::Promote(number), false),
                         None => self.expand_contents(at)?,
@@ -149,7 +149,8 @@ impl<'a> Graph<'a> {
         Ok(())
     }
 
-    /// If the node's reader is a union, its branch for `writer`, which may be at a `position`.
+    /// If the node's reader is a union, chooses its branch for `writer`, which may be at a
+    /// `position`.
     fn choose(
         &mut self,
         at: usize,
@@ -221,8 +222,8 @@ impl<'a> Graph<'a> {
     }
 }
 
-/// Whether each position maps to itself. The reader may have no more positions than the writer, or
-/// its plain decoder would take an index that the writer's schema rules out.
+/// Returns whether each position maps to itself. The reader may have no more positions than the
+/// writer, or its plain decoder would take an index that the writer's schema rules out.
 fn is_identity(targets: &[Option<usize>], reader_len: usize) -> bool {
     targets.iter().copied().eq((0..reader_len).map(Some))
 }

@@ -1,3 +1,5 @@
+//! The error of two schemas that could never read a datum.
+
 use std::fmt;
 
 /// No data of a writer's schema can be read with a reader's.

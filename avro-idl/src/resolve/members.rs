@@ -61,7 +61,7 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// For each of the writer's symbols, the reader's of that name or else its default.
+/// Finds, for each of the writer's symbols, the reader's of that name or else its default.
 pub(super) fn pair_symbols(
     writer: &[String],
     reader: &[String],

@@ -1,3 +1,5 @@
+//! The directions in which two versions can be compatible.
+
 use std::fmt;
 
 /// What a new schema must be able to do.

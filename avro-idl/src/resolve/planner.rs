@@ -17,7 +17,7 @@ use crate::ir::{Definition, Kind};
 const MAX_REASONS: usize = 100;
 
 impl Plan {
-    /// As [`with_names`](Self::with_names), with a choice only for the top-level record.
+    /// Plans as [`with_names`](Self::with_names) does, with a choice only for the top-level record.
     pub fn new(
         writer: &Schema,
         reader: &Schema,
@@ -175,7 +175,7 @@ impl Planner<'_, '_> {
         })
     }
 
-    /// A message counts for as many steps as would fit in its memory.
+    /// Charges the budget for a message: as many steps as would fit in its memory.
     fn charge_for(&mut self, message: String) -> Result<String, TooLarge> {
         self.budget.spend(message.len() / size_of::<Step>()).map(|()| message)
     }

@@ -44,7 +44,7 @@ pub(super) enum Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    /// Whether the schemas match in spite of it.
+    /// Returns whether the schemas match in spite of this problem.
     pub(super) fn is_warning(&self) -> bool {
         matches!(
             self,
@@ -57,12 +57,12 @@ impl<'a> Problem<'a> {
         )
     }
 
-    /// Whether it fails every value of its node.
+    /// Returns whether it fails every value of its node.
     pub(super) fn is_blocking(&self) -> bool {
         !self.is_warning() && !matches!(self, Self::Symbols { are_all: false, .. })
     }
 
-    /// Where it is in the writer's text and in the reader's.
+    /// Returns where it is in the writer's text and in the reader's.
     pub(super) fn spans(
         &self,
         (writer_type, reader_type): (&Type, &Type),
@@ -85,7 +85,7 @@ impl<'a> Problem<'a> {
         }
     }
 
-    /// The reader's field that it is about, if its node is that field's record.
+    /// Returns the reader's field that it is about, if its node is that field's record.
     pub(super) fn field(&self) -> Option<&'a Field> {
         match *self {
             Self::NoDefault(field)

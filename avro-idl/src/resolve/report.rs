@@ -94,23 +94,24 @@ impl Report {
         }
     }
 
-    /// Whether there is no break. There may be warnings.
+    /// Returns whether there is no break. There may be warnings.
     pub fn is_compatible(&self) -> bool {
         self.breaks().next().is_none()
     }
 
-    /// The places where some or all data can't be read.
+    /// Returns the places where some or all data can't be read.
     pub fn breaks(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(|finding| finding.is_break())
     }
 
-    /// The places where the schemas match, but a value may still fail or be taken for another
-    /// thing, such as bytes read as a string or a plain type read as a logical one.
+    /// Returns the places where the schemas match, but a value may still fail or be taken for
+    /// another thing, such as bytes read as a string or a plain type read as a logical one.
     pub fn warnings(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(|finding| !finding.is_break())
     }
 
-    /// One indented JSON object, with the members `breaks`, `compatible`, `mode` and `warnings`.
+    /// Returns one indented JSON object, with the members `breaks`, `compatible`, `mode` and
+    /// `warnings`.
     pub fn to_json(&self) -> String {
         let report = serde_json::json!({
             "breaks": self.breaks().map(Finding::to_json).collect::<Vec<_>>(),
@@ -121,7 +122,7 @@ impl Report {
         format!("{report:#}")
     }
 
-    /// The text of `Display`, with ANSI colours.
+    /// Returns the text of `Display`, with ANSI colours.
     #[doc(hidden)]
     pub fn to_ansi(&self) -> String {
         self.render(Diagnostic::to_ansi)

@@ -49,7 +49,7 @@ impl<'a> Sides<'a> {
         })
     }
 
-    /// Whether two types match, leaving aside what they contain, and by which promotion.
+    /// Returns whether two types match, leaving aside what they contain, and by which promotion.
     pub(super) fn outer_types_match(
         self,
         writer: &Type,
@@ -91,7 +91,7 @@ impl<'a> Sides<'a> {
         }
     }
 
-    /// How many steps it takes to compare a type with `reader`.
+    /// Returns how many steps it takes to compare a type with `reader`.
     pub(super) fn cost(self, reader: &Type) -> usize {
         match reader.kind {
             Kind::Named(id) => 1 + self.reader[id].aliases.len(),
@@ -99,8 +99,8 @@ impl<'a> Sides<'a> {
         }
     }
 
-    /// For types that match: why some of the writer's values may still fail, or gain a meaning.
-    pub(super) fn caveat(self, writer: &Type, reader: &Type) -> Option<Problem<'a>> {
+    /// Says, of types that match, why some values may still fail, or gain a meaning.
+    pub(super) fn warning_for(self, writer: &Type, reader: &Type) -> Option<Problem<'a>> {
         match (self.writer.logical(writer), self.reader.logical(reader)) {
             (None, Some(logical)) => Some(Problem::PlainAsLogical(logical)),
             (Some(written), Some(read)) if written != read => {
@@ -111,7 +111,7 @@ impl<'a> Sides<'a> {
         }
     }
 
-    /// Whether the types are of one kind or, if named, of one full name.
+    /// Returns whether the types are of one kind or, if named, of one full name.
     pub(super) fn have_same_name(self, writer: &Type, reader: &Type) -> bool {
         discriminant(&writer.kind) == discriminant(&reader.kind)
             && self.writer.branch_name(writer) == self.reader.branch_name(reader)
@@ -153,7 +153,8 @@ impl<'a> NameIndex<'a> {
         }
     }
 
-    /// Those that `named` matches by full name, by alias and by unqualified name: best first.
+    /// Returns the types that `named` matches by full name, by alias and by unqualified name: best
+    /// first.
     pub(super) fn candidates(&self, named: &Named) -> [&[usize]; 3] {
         let name = &named.name;
         [self.full.get(name.full()), self.alias.get(name.full()), self.simple.get(name.simple())]

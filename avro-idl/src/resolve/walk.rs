@@ -79,7 +79,7 @@ impl<'g, 'a> Walk<'g, 'a> {
         self.order.iter().map(|&at| (at, &self.graph.nodes[at]))
     }
 
-    /// Each problem, with its node.
+    /// Returns each problem, with its node.
     pub(super) fn problems(&self) -> impl Iterator<Item = (usize, &'g Problem<'a>)> {
         let nodes = &self.graph.nodes;
         self.order
@@ -87,7 +87,8 @@ impl<'g, 'a> Walk<'g, 'a> {
             .flat_map(|&at| nodes[at].problems.iter().map(move |problem| (at, problem)))
     }
 
-    /// Such as `Order.lines[].sku`, in the reader's names. Empty for an unnamed top level.
+    /// Returns a path such as `Order.lines[].sku`, in the reader's names. It is empty for an
+    /// unnamed top level.
     pub(super) fn path(&self, at: usize, field: Option<&'a Field>) -> String {
         let steps = std::iter::successors(self.last_steps[at], |&step| self.steps[step].0);
         let own = field.map(Segment::Field);
@@ -95,7 +96,7 @@ impl<'g, 'a> Walk<'g, 'a> {
         spell(segments)
     }
 
-    /// The path and the problem, on one line.
+    /// Returns the path and the problem, on one line.
     pub(super) fn line(&self, at: usize, problem: &Problem<'a>) -> String {
         let message = wording::message(self.graph.sides, &self.graph.nodes[at], problem);
         wording::at_path(&self.path(at, problem.field()), &message)

@@ -8,14 +8,15 @@ use super::rules::Sides;
 use crate::ir::{Definition, Kind, Logical, Name, Table, Type};
 use crate::text::printable_name;
 
-/// The first few of `items`, and how many more there are.
+/// Returns the first few of `items`, and how many more there are.
 fn list(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
     let more = items.len().saturating_sub(most);
     let shown = items.take(most).collect::<Vec<_>>().join(", ");
     if more > 0 { format!("{shown} and {more} more") } else { shown }
 }
 
-/// As [`Table::display`], but bounded, and with what kind of type a name stands for.
+/// Describes `ty` as [`Table::display`] does, but in bounded length and with the kind of a named
+/// type.
 pub(super) fn describe(table: &Table, ty: &Type) -> String {
     fn brief(table: &Table, ty: &Type, depth: usize) -> String {
         match (&ty.kind, depth.checked_sub(1)) {
@@ -46,7 +47,7 @@ pub(super) fn at_path(path: &str, message: &str) -> String {
     if path.is_empty() { message.to_owned() } else { format!("{path}: {message}") }
 }
 
-/// What each side has.
+/// Says what each side has where `problem` is.
 pub(super) fn message(sides: Sides<'_>, node: &Node<'_>, problem: &Problem<'_>) -> String {
     let (writer, reader) =
         (describe(sides.writer, node.writer), describe(sides.reader, node.reader));
@@ -132,7 +133,8 @@ pub(super) fn too_large() -> String {
     )
 }
 
-/// What to do about it. Only the new schema can be edited: backward it reads, forward it writes.
+/// Says what to do about `problem`. Only the new schema can be edited: backward it reads, forward
+/// it writes.
 pub(super) fn fix(
     sides: Sides<'_>,
     node: &Node<'_>,
@@ -206,7 +208,8 @@ pub(super) fn fix(
     })
 }
 
-/// How `reader` must spell the alias `name`: one with no dot is taken to be in its own namespace.
+/// Returns how `reader` must spell the alias `name`: one with no dot is taken to be in its own
+/// namespace.
 pub(super) fn alias(name: &Name, reader: &Name) -> String {
     let needs_dot = name.namespace().is_empty() && !reader.namespace().is_empty();
     format!("{}{}", if needs_dot { "." } else { "" }, printable_name(name.full()))

@@ -44,8 +44,8 @@ impl Schema {
         Self::parse_with_references(text, &[], limits)
     }
 
-    /// Like [`parse_lenient`](Self::parse_lenient), with further texts, in any order, that define
-    /// the named types that `text` refers to.
+    /// Reads as [`parse_lenient`](Self::parse_lenient) does, with further texts, in any order, that
+    /// define the named types that `text` refers to.
     ///
     /// # Errors
     ///
@@ -54,7 +54,7 @@ impl Schema {
         Self::read(text, references, limits, Format::Json, true)
     }
 
-    /// Like `parse_with_references`, but strict.
+    /// Reads as `parse_with_references` does, but strictly, and IDL too.
     #[doc(hidden)]
     pub fn link(text: &str, references: &[&str], limits: &Limits) -> Result<Self> {
         Self::read(text, references, limits, Format::Either, false)
@@ -85,7 +85,7 @@ impl Schema {
         Ok(Self::new(linked.table, root))
     }
 
-    /// The full name of a record, an enum or a fixed.
+    /// Returns the full name of a record, an enum or a fixed.
     pub fn full_name(&self) -> Option<&str> {
         match self.root_type().kind {
             ir::Kind::Named(id) => Some(self.table[id].name.full()),
@@ -127,17 +127,17 @@ impl Schema {
         Ok(())
     }
 
-    /// Self-contained JSON on one line, with docs, defaults, aliases and properties.
+    /// Returns self-contained JSON on one line, with docs, defaults, aliases and properties.
     pub fn to_json(&self) -> String {
         write::json(&self.table, self.root_type())
     }
 
-    /// [`to_json`](Self::to_json), indented.
+    /// Returns the text of [`to_json`](Self::to_json), indented.
     pub fn to_json_pretty(&self) -> String {
         write::pretty(&self.to_json())
     }
 
-    /// One self-contained IDL file, with a `schema` line.
+    /// Returns one self-contained IDL file, with a `schema` line.
     ///
     /// # Errors
     ///
@@ -150,23 +150,24 @@ impl Schema {
         )
     }
 
-    /// The specification's parsing canonical form, which keeps only what shapes the binary data.
+    /// Returns the specification's parsing canonical form, which keeps only what shapes the binary
+    /// data.
     pub fn canonical_form(&self) -> String {
         write::canonical(&self.table, self.root_type())
     }
 
-    /// The CRC-64-AVRO of the canonical form, as single-object messages carry it.
+    /// Returns the CRC-64-AVRO of the canonical form, as single-object messages carry it.
     pub fn fingerprint(&self) -> u64 {
         *self.root.fingerprint.get_or_init(|| fingerprint::crc64(self.canonical_form().as_bytes()))
     }
 
-    /// The MD5 of the canonical form.
+    /// Returns the MD5 of the canonical form.
     #[cfg(feature = "digests")]
     pub fn fingerprint_md5(&self) -> [u8; 16] {
         <md5::Md5 as md5::Digest>::digest(self.canonical_form()).into()
     }
 
-    /// The SHA-256 of the canonical form.
+    /// Returns the SHA-256 of the canonical form.
     #[cfg(feature = "digests")]
     pub fn fingerprint_sha256(&self) -> [u8; 32] {
         <sha2::Sha256 as sha2::Digest>::digest(self.canonical_form()).into()
@@ -184,7 +185,7 @@ impl Schema {
         }
     }
 
-    /// May hold types that the root does not reach.
+    /// Returns the table of named types, which may hold types that the root does not reach.
     #[doc(hidden)]
     #[inline]
     pub fn table(&self) -> &Arc<Table> {

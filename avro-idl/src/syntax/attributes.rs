@@ -11,7 +11,7 @@ impl Reader<'_> {
         self.at(node.span, format!("{what} must be {wanted}, not {}", node.describe()))
     }
 
-    /// The namespace that `members` set, if any.
+    /// Returns the namespace that `members` set, if any.
     pub(super) fn namespace<'n>(
         &mut self,
         members: &'n [Member<'_>],
@@ -89,7 +89,7 @@ impl Reader<'_> {
         Order::Ascending
     }
 
-    /// Any string may be an alias, so that a schema with a bad name can be mended.
+    /// Reads `aliases`. Any string may be an alias, so that a schema with a bad name can be mended.
     fn aliases<'n>(&mut self, members: &'n [Member<'_>]) -> Vec<&'n str> {
         let Some(node) = find(members, "aliases") else { return Vec::new() };
         let Some(items) = node.as_array() else {

@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use super::value::{Node, Value};
-use super::{BROKEN, Reader, unlinked};
+use super::{ERROR_PLACEHOLDER, Reader, unlinked};
 use crate::ir::{Definition, Field, Kind, Name, Span, Type};
 use crate::names::{self, reserved};
 
@@ -59,7 +59,7 @@ impl Reader<'_> {
             match task {
                 Task::Type(node, namespace) => {
                     if self.begin_type(node, namespace, &mut stacks).is_none() {
-                        stacks.types.push(Kind::Named(BROKEN).into());
+                        stacks.types.push(Kind::Named(ERROR_PLACEHOLDER).into());
                     }
                 }
                 Task::Fields([], _) => {}

@@ -33,7 +33,7 @@ impl Docs {
         docs
     }
 
-    /// The doc of the declaration that starts at `offset`.
+    /// Returns the doc of the declaration that starts at `offset`.
     pub(super) fn take(&mut self, text: &str, offset: usize) -> Option<String> {
         let comment = self.before.remove(&offset)?;
         Some(strip_margin(text[comment.start + 3..comment.end - 2].trim_matches(|c| c <= ' ')))

@@ -32,7 +32,7 @@ struct Grammar;
 
 pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
-/// The parts of `pair` that carry meaning.
+/// Returns the parts of `pair` that carry meaning.
 pub(super) fn parts(pair: Pair<'_>) -> impl Iterator<Item = Pair<'_>> {
     use Rule::*;
     pair.into_inner().filter(|part| {
@@ -143,7 +143,8 @@ impl Reader<'_> {
         (self.advise(error, text, at, rules), None)
     }
 
-    /// An open string or comment derails the parser far from its cause.
+    /// Reports a string or a comment that is not closed, which derails the parser far from its
+    /// cause.
     fn unclosed_token(&self, text: &str, at: usize) -> Option<Diagnostic> {
         scan::lexemes(text).take_while(|(_, range)| range.start <= at).find_map(
             |(lexeme, range)| {
@@ -207,7 +208,7 @@ impl Reader<'_> {
     }
 }
 
-/// The word, string or single character at `at`.
+/// Returns the word, string or single character at `at`.
 fn token_at(text: &str, at: usize) -> Range<usize> {
     let rest = &text[at..];
     let length = match rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()) {

@@ -178,7 +178,7 @@ impl<'a> Reader<'a> {
             .enumeration(&symbols, default.as_ref().map(|(symbol, span)| (&**symbol, *span)))
     }
 
-    /// One type, and one or more fields of it.
+    /// Reads one type, and one or more fields of it.
     fn idl_fields(&mut self, pair: Pair<'_>, namespace: &str, fields: &mut Vec<Field>) {
         let shared_doc = self.idl_doc(&pair);
         let mut parts = Parts::of(pair);
@@ -189,7 +189,8 @@ impl<'a> Reader<'a> {
         let ty = self.idl_type(written, namespace);
         for (index, variable) in parts.0.enumerate() {
             if index > 0
-                && !self.may_repeat(shared_bytes * size_of::<Type>() / 8, self.span(&variable))
+                && !self
+                    .charge_repetition(shared_bytes * size_of::<Type>() / 8, self.span(&variable))
             {
                 return;
             }

@@ -8,7 +8,7 @@ use crate::ir::{Json, Kind, Logical, Properties, Type};
 use crate::logical::Row;
 use crate::names::{self, reserved};
 
-/// Java's IDL reader always spells out the scale of a decimal.
+/// Spells out the scale of a decimal, as Java's IDL reader always does.
 pub(super) fn add_default_scale(properties: &mut Properties) {
     if properties.iter().all(|(key, _)| key != "scale") {
         properties.push(("scale".to_owned(), Json::Number("0".to_owned())));
@@ -64,7 +64,7 @@ impl Reader<'_> {
         ty
     }
 
-    /// A keyword, or a name. Backticks make a name of any keyword.
+    /// Reads a keyword, or a name. Backticks make a name of any keyword.
     pub(super) fn idl_reference(&mut self, name: &Pair<'_>, namespace: &str) -> Type {
         let (text, span) = (name.as_str(), self.span(name));
         if let Some(kind) = names::primitive(text) {

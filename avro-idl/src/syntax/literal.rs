@@ -11,7 +11,7 @@ pub(super) struct Flaw {
     pub(super) java_accepts: bool,
 }
 
-/// The value of the text between a string's quotes, and its first flaw.
+/// Returns the value of the text between a string's quotes, and its first flaw.
 pub(super) fn unescape(text: &str, is_idl: bool) -> (String, Option<Flaw>) {
     let mut units = Vec::with_capacity(text.len());
     let mut flaw = None;
@@ -44,7 +44,8 @@ pub(super) fn unescape(text: &str, is_idl: bool) -> (String, Option<Flaw>) {
     (value, flaw)
 }
 
-/// The UTF-16 unit that the text after a backslash stands for, and how many bytes that takes.
+/// Returns the UTF-16 unit that the text after a backslash stands for, and how many bytes that
+/// takes.
 fn escape(text: &str, is_idl: bool) -> Option<(u16, usize)> {
     let unit = match *text.as_bytes().first()? {
         byte @ (b'"' | b'\\' | b'/') => byte,
@@ -68,7 +69,7 @@ fn escape(text: &str, is_idl: bool) -> Option<(u16, usize)> {
     Some((unit.into(), 1))
 }
 
-/// Of any size, which is more than serde_json takes.
+/// Returns whether `text` is a JSON number of any size, which is more than serde_json takes.
 pub(crate) fn is_json_number(text: &str) -> bool {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
     let text = text.strip_prefix('-').unwrap_or(text);
@@ -80,7 +81,7 @@ pub(crate) fn is_json_number(text: &str) -> bool {
         && is_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent))
 }
 
-/// The JSON spelling of a Java literal such as `0x1F`, `017`, `5L`, `.5f` or `0x1.8p1`.
+/// Returns the JSON spelling of a Java literal such as `0x1F`, `017`, `5L`, `.5f` or `0x1.8p1`.
 pub(super) fn java_number(text: &str) -> Option<String> {
     if is_json_number(text) {
         return Some(text.to_owned());

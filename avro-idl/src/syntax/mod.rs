@@ -27,7 +27,7 @@ use crate::limits::{Limit, Limits};
 use crate::names::NameChecker;
 
 /// Stands in for a type whose fault has been reported.
-pub(crate) const BROKEN: NamedId = NamedId(usize::MAX);
+pub(crate) const ERROR_PLACEHOLDER: NamedId = NamedId(usize::MAX);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Format {
@@ -186,9 +186,9 @@ impl<'a> Reader<'a> {
         Diagnostic::error(message).mark(self.source, span, "")
     }
 
-    /// Whether the text may stand for `bytes` more than it spells out. Without a bound, one long
-    /// namespace and many names in it would take the square of the text's size.
-    fn may_repeat(&mut self, bytes: usize, span: Span) -> bool {
+    /// Returns whether the text may stand for `bytes` more than it spells out. Without a bound, one
+    /// long namespace and many names in it would take the square of the text's size.
+    fn charge_repetition(&mut self, bytes: usize, span: Span) -> bool {
         let limit = self.limits.schema_size;
         let was_within = self.repeated_bytes <= limit;
         self.repeated_bytes = self.repeated_bytes.saturating_add(bytes);
@@ -200,13 +200,13 @@ impl<'a> Reader<'a> {
     }
 
     fn full_name(&mut self, name: &str, namespace: &str, span: Span) -> Name {
-        let inherits = !name.contains('.') && self.may_repeat(namespace.len(), span);
+        let inherits = !name.contains('.') && self.charge_repetition(namespace.len(), span);
         Name::new(name, if inherits { namespace } else { "" })
     }
 
     fn reference(&mut self, name: Name, is_short: bool, span: Span) -> Type {
         if self.repeated_bytes > self.limits.schema_size {
-            return unlinked(Kind::Named(BROKEN), span);
+            return unlinked(Kind::Named(ERROR_PLACEHOLDER), span);
         }
         let id = NamedId(self.uses.references.len());
         let is_early = !self.is_idl && !self.defined.contains(&name);
@@ -222,7 +222,7 @@ impl<'a> Reader<'a> {
 
     fn broken(&mut self, error: Diagnostic) -> Type {
         self.report.error(error);
-        Kind::Named(BROKEN).into()
+        Kind::Named(ERROR_PLACEHOLDER).into()
     }
 }
 
@@ -230,7 +230,8 @@ fn unlinked(kind: Kind, span: Span) -> Type {
     Type { span, ..kind.into() }
 }
 
-/// Java reads a short name that is not defined in the enclosing namespace as one with none.
+/// Warns that a short name is read as having no namespace, as Java does if the enclosing one lacks
+/// it.
 pub(crate) fn null_namespace_warning(source: &Source, meant: &Name, span: Span) -> Diagnostic {
     use crate::text::quote;
     let message = format!(

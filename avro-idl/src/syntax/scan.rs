@@ -14,7 +14,7 @@ pub(super) enum Lexeme {
     Byte(u8),
 }
 
-/// Everything in `text` but white space.
+/// Returns everything in `text` but white space.
 pub(super) fn lexemes(text: &str) -> impl Iterator<Item = (Lexeme, Range<usize>)> {
     let bytes = text.as_bytes();
     let mut end = 0;
@@ -53,7 +53,7 @@ fn string(bytes: &[u8]) -> (Lexeme, usize) {
     (Lexeme::OpenString, bytes.len())
 }
 
-/// Everything in `text` but white space and comments.
+/// Returns everything in `text` but white space and comments.
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = (Lexeme, Range<usize>)> {
     lexemes(text).filter(|(lexeme, _)| !matches!(lexeme, Lexeme::Comment | Lexeme::DocComment))
 }
@@ -89,8 +89,8 @@ pub(super) fn depth(text: &str, limit: usize, is_idl: bool) -> Result<usize, usi
     Ok(deepest)
 }
 
-/// Where `text` comes to have more than `limit` parts. Each stands for a few of the parser's tokens
-/// and a node or two, which take hundreds of times the memory of their text.
+/// Returns where `text` comes to have more than `limit` parts. Each stands for a few of the
+/// parser's tokens and a node or two, which take hundreds of times the memory of their text.
 pub(super) fn too_dense(text: &str, limit: usize) -> Option<usize> {
     if text.len() <= limit / 2 {
         return None;
@@ -108,7 +108,7 @@ pub(super) fn too_dense(text: &str, limit: usize) -> Option<usize> {
     })
 }
 
-/// Whether `text` starts as IDL does, with a keyword or an annotation.
+/// Returns whether `text` starts as IDL does, with a keyword or an annotation.
 pub(super) fn is_idl(text: &str) -> bool {
     matches!(tokens(text).next(), Some((Lexeme::Byte(b'@' | b'a'..=b'z' | b'A'..=b'Z'), _)))
 }

@@ -57,7 +57,7 @@ impl<'t> Node<'t> {
         }
     }
 
-    /// The members of an object, and none for any other value.
+    /// Returns the members of an object, and none for any other value.
     pub(super) fn members(&self) -> &[Member<'t>] {
         match &self.value {
             Value::Object(members) => members,
@@ -179,7 +179,7 @@ impl<'a> Reader<'a> {
         self.without_repeats(members)
     }
 
-    /// As in Java, a repeated key keeps its first position and its last value.
+    /// Removes repeated keys. As in Java, such a key keeps its first position and its last value.
     pub(super) fn without_repeats<'t>(&mut self, members: Vec<Member<'t>>) -> Vec<Member<'t>> {
         let is_new = |index: usize| find(&members[..index], &members[index].key).is_none();
         if members.len() <= 8 && (1..members.len()).all(is_new) {

@@ -15,13 +15,13 @@ pub(crate) fn canonical(table: &Table, ty: &Type) -> String {
 }
 
 impl Table {
-    /// One named type under its full name, with each named type inside it as a reference by full
-    /// name. Linking all definitions gives back the same schema.
+    /// Returns one named type under its full name, with each named type inside it as a reference by
+    /// full name. Linking all definitions gives back the same schema.
     pub fn definition_json(&self, id: NamedId) -> String {
         Writer::new(self, Style::Flat).finish(Step::Definition(&self[id], ""))
     }
 
-    /// `ty`, with each named type as a reference by full name.
+    /// Returns `ty`, with each named type as a reference by full name.
     pub fn type_json(&self, ty: &Type) -> String {
         Writer::new(self, Style::Flat).finish(Step::Type(ty, ""))
     }
@@ -256,7 +256,8 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// As in Java, a name that is also a kind of type keeps its namespace.
+/// Returns the shortest spelling of `name`. As in Java, a name that is also a kind of type keeps
+/// its namespace.
 fn shortest<'n>(name: &'n Name, namespace: &str) -> &'n str {
     let simple = name.simple();
     let is_keyword = PRIMITIVES.contains(&simple)
@@ -264,7 +265,7 @@ fn shortest<'n>(name: &'n Name, namespace: &str) -> &'n str {
     if name.namespace() == namespace && !is_keyword { simple } else { name.full() }
 }
 
-/// A type's aliases, each relative to its namespace.
+/// Returns a type's aliases, each relative to its namespace.
 pub(super) fn alias_texts(named: &Named) -> impl Iterator<Item = String> {
     named.aliases.iter().map(|alias| match (alias.namespace(), named.name.namespace()) {
         ("", namespace) if !namespace.is_empty() => format!(".{}", alias.full()),

@@ -178,7 +178,7 @@ impl<'a> Writer<'a> {
         Ok(out)
     }
 
-    /// `null_last` says in which order `T?` would be read here.
+    /// Spells a type. `null_last` says in which order `T?` would be read here.
     fn ty(&self, ty: &Type, namespace: &str, null_last: bool) -> Result<String> {
         let (keyword, implied) = logical_keyword(ty).unzip();
         let properties =

@@ -24,7 +24,7 @@ fn comment_text(line: &str) -> String {
     out
 }
 
-/// An annotation, or a comment that shows the property if its key is no identifier.
+/// Returns an annotation, or a comment that shows the property if its key is no identifier.
 pub(super) fn annotation((key, value): &(String, Json)) -> String {
     let mut json = String::new();
     value.write(&mut json, " ");
@@ -46,7 +46,7 @@ pub(super) fn aliases_property(aliases: Vec<String>) -> Option<(String, Json)> {
     })
 }
 
-/// The keyword for a logical type, and the keys of the properties that it stands for.
+/// Returns the keyword for a logical type, and the keys of the properties that it stands for.
 pub(super) fn logical_keyword(ty: &Type) -> Option<(String, &'static [&'static str])> {
     match ty.logical? {
         decimal @ Logical::Decimal { .. } => {

@@ -62,7 +62,7 @@ macro_rules! with_members {
     }};
 }
 
-/// The name of one instance of a generic type: `Page_long`.
+/// Returns the name of one instance of a generic type: `Page_long`.
 pub fn instance_name(name: &str, arguments: &[&dyn Display]) -> String {
     let append = |name, argument| format!("{name}_{argument}").replace('-', "minus");
     arguments.iter().fold(name.to_owned(), append)
@@ -105,7 +105,7 @@ impl<'a> FieldDescription<'a> {
         Self { default: Some(encoded.map(|()| bytes)), ..self }
     }
 
-    /// The default of a collection or an `Option`, whatever it could hold.
+    /// Sets the default of a collection or an `Option`, whatever it could hold.
     pub fn with_empty_default<T: EmptyByDefault>(self) -> Self {
         Self { default: Some(Ok(vec![0])), ..self }
     }

@@ -81,8 +81,8 @@ impl Describer {
         reference(&name)
     }
 
-    /// The union of a derived enum. With no name to be referred to by, it can hold itself only
-    /// by way of a record.
+    /// Describes the union of a derived enum. With no name to be referred to by, it can hold itself
+    /// only by way of a record.
     pub fn union<M: ?Sized, const N: usize>(
         &mut self,
         branches: impl FnOnce(&mut Self) -> [Description; N],
@@ -101,7 +101,7 @@ impl Describer {
         union
     }
 
-    /// For a type from a schema that was compiled with `lenient`, and must be linked so too.
+    /// Makes the build lenient, for a type from a schema that was compiled with `lenient`.
     pub fn lenient(&mut self) {
         self.is_lenient = true;
     }

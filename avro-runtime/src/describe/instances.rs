@@ -33,7 +33,8 @@ impl Instance {
         Self { name: name.clone(), prefix: format!("{}_", Name::new(generic_name, "").simple()) }
     }
 
-    /// Whether `name` differs from this one only as a field with a map or a set can make it.
+    /// Returns whether `name` differs from this one only as a field with a map or a set can make
+    /// it.
     fn fit(&self, name: &Name) -> Option<Fit> {
         let words = |name| Some(str::strip_prefix(name, &*self.prefix)?.split('_'));
         let (mut ours, mut theirs): (BTreeSet<_>, BTreeSet<_>) =

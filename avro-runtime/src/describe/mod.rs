@@ -30,7 +30,8 @@ pub(crate) struct Described {
 }
 
 impl Described {
-    /// The reader's schema for data of `writer`. It has the aliases that generic types need.
+    /// Returns the reader's schema for data of `writer`. It has the aliases that generic types
+    /// need.
     pub(crate) fn reader_for(&self, writer: &Schema) -> Schema {
         instances::with_aliases(&self.schema, &self.instances, writer)
     }

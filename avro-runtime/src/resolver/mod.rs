@@ -47,18 +47,18 @@ impl<T: Avro> Resolver<T> {
         Self::with_options(writer, ResolveOptions::new())
     }
 
-    /// As [`new`](Self::new), with options.
+    /// Plans as [`new`](Self::new) does, with options.
     pub fn with_options(writer: &Schema, options: ResolveOptions) -> Result<Self> {
         let resolution = Arc::new(Resolution::new::<T::Marker>(writer, options)?);
         Ok(Self { resolution, reader: PhantomData })
     }
 
-    /// The schema that the data was written with.
+    /// Returns the schema that the data was written with.
     pub fn writer_schema(&self) -> &Schema {
         self.resolution.writer()
     }
 
-    /// As [`Decode::decode`].
+    /// Reads a datum as [`Decode::decode`] does, from the writer's schema.
     #[inline]
     pub fn decode<'de>(&self, datum: &'de [u8]) -> Result<T>
     where
@@ -67,7 +67,7 @@ impl<T: Avro> Resolver<T> {
         self.resolution.read(Fresh::VALUE, Input::Slice(datum))
     }
 
-    /// As [`Decode::decode_in_place`].
+    /// Reads a datum as [`Decode::decode_in_place`] does, from the writer's schema.
     #[inline]
     pub fn decode_in_place<'de>(&self, value: &mut T, datum: &'de [u8]) -> Result<()>
     where
@@ -76,7 +76,7 @@ impl<T: Avro> Resolver<T> {
         self.resolution.read(value, Input::Slice(datum))
     }
 
-    /// As [`Decode::decode_shared`].
+    /// Reads a datum as [`Decode::decode_shared`] does, from the writer's schema.
     pub fn decode_shared<'de>(&self, datum: &'de Bytes) -> Result<T>
     where
         T: Decode<'de>,
@@ -84,7 +84,7 @@ impl<T: Avro> Resolver<T> {
         self.decode_shared_segments(slice::from_ref(datum))
     }
 
-    /// As [`Decode::decode_segments`].
+    /// Reads a datum as [`Decode::decode_segments`] does, from the writer's schema.
     pub fn decode_segments<'de>(&self, segments: &[&'de [u8]]) -> Result<T>
     where
         T: Decode<'de>,
@@ -92,7 +92,7 @@ impl<T: Avro> Resolver<T> {
         self.resolution.read(Fresh::VALUE, Input::Pieces(Pieces::Slices(segments)))
     }
 
-    /// As [`Decode::decode_shared_segments`].
+    /// Reads a datum as [`Decode::decode_shared_segments`] does, from the writer's schema.
     pub fn decode_shared_segments<'de>(&self, segments: &'de [Bytes]) -> Result<T>
     where
         T: Decode<'de>,

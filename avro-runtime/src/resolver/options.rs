@@ -17,7 +17,7 @@ pub struct ResolveOptions {
 }
 
 impl ResolveOptions {
-    /// The specification's rules and the default limits.
+    /// Starts with the specification's rules and the default limits.
     pub fn new() -> Self {
         Self::default()
     }
@@ -30,8 +30,8 @@ impl ResolveOptions {
         Self { any_name, ..self }
     }
 
-    /// As [`any_root_name`](Self::any_root_name), and lets nested records have other names too, such
-    /// as the `r1` and `r2` that polars makes up. Turning either option off turns both off.
+    /// Lets the top-level record and nested ones have other names than the reader's, such as the
+    /// `r1` and `r2` that polars makes up. Turning either option off turns both off.
     ///
     /// Two nested records are paired only if each schema has exactly one record at that place,
     /// neither name occurs in the other schema, and at least one field matches.
@@ -51,8 +51,8 @@ impl ResolveOptions {
             .map_err(|why| Error::new(ErrorKind::Incompatible, why))
     }
 
-    /// When the input ends exactly between two fields of the top-level record, the remaining fields
-    /// take their defaults. It is an error if one has none.
+    /// Lets a datum lack its last fields. When the input ends exactly between two fields of the
+    /// top-level record, the remaining fields take their defaults. It is an error if one has none.
     ///
     /// This serves datums that come with no schema, from a producer that lacks the newest fields.
     /// It can't tell those from a datum that was cut off between two fields, nor notice any change
@@ -76,7 +76,7 @@ impl ResolveOptions {
         Self { lossy_utf8, ..self }
     }
 
-    /// The limits for each datum.
+    /// Sets the limits for each datum.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }

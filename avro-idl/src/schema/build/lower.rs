@@ -10,7 +10,7 @@ use crate::ir::{Definition, Field, Kind, Name, Named, NamedId, Span, Table, Type
 use crate::json::Properties;
 use crate::load::Loader;
 use crate::names::{self, reserved, reserved_keys};
-use crate::syntax::{BROKEN, Reference};
+use crate::syntax::{ERROR_PLACEHOLDER, Reference};
 use crate::text::printable_name;
 
 /// Adds a type and further definitions to `loader`, with that type as its only input.
@@ -43,10 +43,12 @@ struct Lowering<'l, 'a, 'b> {
 }
 
 impl<'b> Lowering<'_, '_, 'b> {
-    /// `span` is the line of the field that the type is in.
+    /// Lowers a type. `span` is the line of the field that the type is in.
     fn ty(&mut self, builder: &'b TypeBuilder, namespace: &str, span: Span) -> Type {
         let kind = match &builder.shape {
-            Shape::Primitive(name) => names::primitive(name).unwrap_or(Kind::Named(BROKEN)),
+            Shape::Primitive(name) => {
+                names::primitive(name).unwrap_or(Kind::Named(ERROR_PLACEHOLDER))
+            }
             Shape::Array(items) => Kind::Array(Box::new(self.ty(items, namespace, span))),
             Shape::Map(values) => Kind::Map(Box::new(self.ty(values, namespace, span))),
             Shape::Union(branches) => {
@@ -75,7 +77,7 @@ impl<'b> Lowering<'_, '_, 'b> {
     }
 
     fn reference(&mut self, name: Name, is_short: bool, span: Span) -> Kind {
-        let references = &mut self.loader.program.uses.references;
+        let references = &mut self.loader.unlinked.uses.references;
         references.push(Reference { name, is_short, is_early: false, is_idl: false, span });
         Kind::Named(NamedId(references.len() - 1))
     }
@@ -119,7 +121,7 @@ impl<'b> Lowering<'_, '_, 'b> {
         {
             self.checks.push(Pending::InvalidLogical(logical, named.underlying(), span));
         }
-        self.loader.program.definitions.push(named);
+        self.loader.unlinked.definitions.push(named);
         name
     }
 
@@ -146,7 +148,7 @@ impl<'b> Lowering<'_, '_, 'b> {
     fn field_line(&mut self, record: &Name, field: &str) -> Span {
         let [record, field] = [record.full(), field].map(printable_name);
         let span = self.outline.line(format_args!("{record}.{field}"));
-        self.loader.program.uses.default_spans.insert(span, span);
+        self.loader.unlinked.uses.default_spans.insert(span, span);
         span
     }
 
@@ -185,7 +187,7 @@ impl<'b> Lowering<'_, '_, 'b> {
             field.default_json.take_if(|_| field.default.is_none());
             self.unlink(&mut field.ty, existing, field.span);
         }
-        self.loader.program.definitions.push(named);
+        self.loader.unlinked.definitions.push(named);
     }
 
     fn unlink(&mut self, ty: &mut Type, holder: &Existing, span: Span) {
