@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use avro_idl::{Compilation, Limits, Schema, printable};
+use avro_idl::{Compilation, Compiler, Limits, Schema, printable};
 
 use crate::failure::{Failure, Result};
 use crate::io;
@@ -116,7 +116,8 @@ impl Command {
     pub(crate) fn run(self, limits: &Limits) -> Result {
         match self {
             Self::Avsc { schema, args } => {
-                io::write(None, args.load(schema.as_deref(), limits)?.to_json_pretty() + "\n")
+                let json = args.load(schema.as_deref(), limits)?.to_json_pretty() + "\n";
+                io::write(None, readable(json, limits)?)
             }
             Self::Idl { input, output, args, .. } => {
                 let compilation = args.compile.compile(input.as_slice(), limits)?;
@@ -124,10 +125,10 @@ impl Command {
                     Some(name) => compilation.schema(name)?.to_json_pretty(),
                     None => compilation.to_json_pretty(),
                 };
-                io::write(output.as_deref(), json + "\n")
+                io::write(output.as_deref(), readable(json + "\n", limits)?)
             }
             Self::Idl2Schemata { input, dir, args, .. } => {
-                write_each_type(&args.compile(input.as_slice(), limits)?, &dir)
+                write_each_type(&args.compile(input.as_slice(), limits)?, &dir, limits)
             }
             Self::Avdl { schema, args } => {
                 let compilation = args.compile.compile(schema.as_slice(), limits)?;
@@ -135,7 +136,7 @@ impl Command {
                     Some(name) => compilation.schema(name)?.to_idl(),
                     None => compilation.to_idl(),
                 };
-                io::write(None, idl?)
+                io::write(None, readable(idl?, limits)?)
             }
             Self::Check { schemas, strict, args } => {
                 let compilation = args.compile.compile(&schemas, limits)?;
@@ -173,12 +174,20 @@ impl Algorithm {
     }
 }
 
-fn write_each_type(compilation: &Compilation, dir: &Path) -> Result {
+/// Returns `text`, unless it is a schema that avroc would refuse to read under the same limits.
+fn readable(text: String, limits: &Limits) -> Result<String> {
+    match Compiler::new().lenient(true).limits(*limits).compile_text("<output>", &text) {
+        Err(error) if error.is_past_limit() => Err(error.into()),
+        _ => Ok(text),
+    }
+}
+
+fn write_each_type(compilation: &Compilation, dir: &Path, limits: &Limits) -> Result {
     let schemas: Vec<_> = compilation.schemas().collect();
     let names = file_names(&schemas.iter().filter_map(Schema::full_name).collect::<Vec<_>>())?;
     std::fs::create_dir_all(dir).map_err(|error| io::cannot_write(dir, error))?;
     schemas.iter().zip(names).try_for_each(|(schema, name)| {
-        io::write(Some(&dir.join(name)), schema.to_json_pretty() + "\n")
+        io::write(Some(&dir.join(name)), readable(schema.to_json_pretty() + "\n", limits)?)
     })
 }
 

@@ -7,7 +7,7 @@ use avro_idl::{Limits, Schema};
 use avro_runtime::json::Style;
 use avro_runtime::{ResolveOptions, value};
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, eprint};
 use crate::io;
 use crate::schema_args::SchemaArgs;
 
@@ -128,7 +128,22 @@ impl ReaderSchema {
     }
 }
 
-/// As in Java, the top-level records may differ in name.
+/// Makes the reader of a file's records. They may have other names than the reader's at any depth,
+/// and each such pair is noted on standard error.
+pub(super) fn file_reader(
+    writer: &Schema,
+    reader: Option<&Schema>,
+    limits: &Limits,
+) -> avro_runtime::Result<value::Reader> {
+    let Some(reader) = reader else { return Ok(value::Reader::with_limits(writer, *limits)) };
+    let options = ResolveOptions::new().any_record_name(true).limits(*limits);
+    for pairing in options.pairings(writer, reader)? {
+        eprint(&format!("note: {pairing}"));
+    }
+    value::Reader::resolving(writer, reader, options)
+}
+
+/// Makes the reader of bare datums. As in Java, the top-level records may differ in name.
 pub(super) fn reader(
     writer: &Schema,
     reader: Option<&Schema>,

@@ -46,7 +46,7 @@ impl ToJson {
             false => Box::new(progress::reading(Some(input))?),
         };
         let mut file = RawReader::with_limits(source, *limits)?;
-        let reader = args::reader(file.header().schema(), schema.as_ref(), limits)?;
+        let reader = args::file_reader(file.header().schema(), schema.as_ref(), limits)?;
         let printer = Printer::new(reader).style(self.style.style()).pretty(self.pretty);
         let mut lines = Lines::new(printer, head);
         to_stdout(|output| {

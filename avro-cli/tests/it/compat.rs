@@ -80,3 +80,20 @@ fn a_closed_pipe_does_not_hide_a_break() {
     command.current_dir(dir.path()).args(["compat", "v1.avdl", "v3.avdl"]).stdout(writer);
     assert_eq!(command.output().unwrap().status.code(), Some(1));
 }
+
+#[test]
+fn tojson_notes_the_records_of_other_names_that_compat_refuses() {
+    let dir = tempfile::tempdir().unwrap();
+    for (file, name) in [("old.avdl", "r1"), ("new.avdl", "Place")] {
+        let text = format!("record Site {{ {name}? place; }} record {name} {{ int east; }}");
+        fs::write(dir.path().join(file), text).unwrap();
+    }
+    let run =
+        |args: &str, stdin: &[u8]| avroc(dir.path(), &args.split(' ').collect::<Vec<_>>(), stdin);
+    let file =
+        run("fromjson --plain --schema-file old.avdl -", br#"{"place": {"east": 7}}"#).bytes();
+    let read = run("tojson --reader-schema-file new.avdl -", &file);
+    assert_eq!(read.text(), "{\"place\":{\"Place\":{\"east\":7}}}\n");
+    assert_eq!(read.stderr, "note: Site.place: the writer's record `r1` is read as `Place`\n");
+    assert_eq!(run("compat old.avdl new.avdl", b"").status, 1);
+}

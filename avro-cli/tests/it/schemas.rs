@@ -205,3 +205,13 @@ fn every_command_shows_an_example_and_is_completed() {
         assert!(completions.text().contains(command));
     }
 }
+
+#[test]
+fn a_schema_is_not_written_if_the_same_limits_would_refuse_it() {
+    let idl = "record R { int a, b, c, d, e, f, g, h; }";
+    for command in ["avsc", "idl"] {
+        let run = avroc(Path::new("."), &[command, "--max-schema-size", "300"], idl);
+        run.assert_fails(1, "--max-schema-size");
+        assert!(run.stdout.is_empty());
+    }
+}
