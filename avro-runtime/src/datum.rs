@@ -2,9 +2,11 @@
 
 use std::marker::PhantomData;
 
+use avro_idl::ir::Kind;
+
 use crate::codec::{EncodeAs, Marker, Route};
 use crate::wire::{Decoder, Encoder, Parts, Payloads, Pieces};
-use crate::{Decode, Error, Limits, Result};
+use crate::{Decode, Error, Limits, Result, Schema};
 
 /// Appends `value` to the encoder's buffer, or else leaves that as it was.
 #[inline(always)]
@@ -111,6 +113,14 @@ impl<'de> Input<'de, '_> {
             input.finish().map_err(fail)?;
         }
         Ok(value)
+    }
+}
+
+/// What the path in an error starts with, for a datum of `schema`.
+pub(crate) fn root_name(schema: &Schema) -> &str {
+    match schema.root_type().kind {
+        Kind::Named(id) => schema.table()[id].name.simple(),
+        _ => "",
     }
 }
 

@@ -30,7 +30,7 @@
 //! | container files | [`file`](mod@file) |
 //! | Kafka, and the schema registry | [`message`] |
 //! | JSON | [`json`] |
-//! | a schema that is known only at run time | [`value`] |
+//! | a schema that is known only at run time | [`row`], [`value`] |
 //! | walking, building and comparing schemas | [`schema`] |
 //! | files and messages of your own kind of record | [`record`] |
 //! | dates, times, decimals and UUIDs | [`logical`] |
@@ -67,9 +67,13 @@ mod describe;
 // to whole datums,
 mod datum;
 pub mod json;
+mod order;
+mod program;
 pub mod record;
 mod resolver;
+pub mod row;
 mod segments;
+mod text;
 mod traits;
 pub mod value;
 
@@ -122,6 +126,7 @@ pub use error::Remedy;
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "jiff")]
 pub use jiff;
+pub use order::compare;
 pub use resolver::{ResolveOptions, Resolver};
 #[cfg(feature = "rust_decimal")]
 pub use rust_decimal;

@@ -61,6 +61,19 @@ impl Type {
         }
     }
 
+    /// If this is a union of null and one other type, returns the null's position and that type.
+    pub fn as_nullable(&self) -> Option<(u8, &Self)> {
+        let is_null = |ty: &Self| matches!(ty.kind, Kind::Null);
+        match &self.kind {
+            Kind::Union(branches) => match &branches[..] {
+                [first, second] if is_null(first) && !is_null(second) => Some((0, second)),
+                [first, second] if is_null(second) && !is_null(first) => Some((1, first)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     /// Calls `visit` for each named type that this type mentions, without entering any.
     pub fn references(&self, visit: &mut impl FnMut(NamedId)) {
         match &self.kind {

@@ -1,6 +1,8 @@
 //! The `Schema` type, and its ways to and from text.
 
+use std::any::Any;
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
@@ -31,7 +33,14 @@ struct Root {
     ty: ir::Type,
     fingerprint: OnceLock<u64>,
     readable_under: OnceLock<Limits>,
+    attachment: OnceLock<Box<dyn Attachment>>,
 }
+
+/// What [`Schema::attachment`] can keep without taking a marker trait away from `Schema`.
+#[doc(hidden)]
+pub trait Attachment: Any + Send + Sync + UnwindSafe + RefUnwindSafe {}
+
+impl<T: Any + Send + Sync + UnwindSafe + RefUnwindSafe> Attachment for T {}
 
 impl Schema {
     /// Reads JSON that came with data, as in a file's header, whenever that data can be decoded.
@@ -175,14 +184,20 @@ impl Schema {
 
     #[doc(hidden)]
     pub fn new(table: Arc<Table>, root: ir::Type) -> Self {
-        Self {
-            table,
-            root: Arc::new(Root {
-                ty: root,
-                fingerprint: OnceLock::new(),
-                readable_under: OnceLock::new(),
-            }),
-        }
+        let (fingerprint, readable_under, attachment) = Default::default();
+        Self { table, root: Arc::new(Root { ty: root, fingerprint, readable_under, attachment }) }
+    }
+
+    /// Returns what the runtime has compiled from this schema, which all its clones share. It must
+    /// not hold a clone of the schema, or neither would ever be freed.
+    ///
+    /// # Panics
+    /// If it was called with another type before.
+    #[doc(hidden)]
+    #[inline]
+    pub fn attachment<T: Attachment + Default>(&self) -> &T {
+        let attachment: &dyn Any = &**self.root.attachment.get_or_init(|| Box::new(T::default()));
+        attachment.downcast_ref().expect("a schema has attachments of one type")
     }
 
     /// Returns the table of named types, which may hold types that the root does not reach.

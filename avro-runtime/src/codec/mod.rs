@@ -12,6 +12,7 @@ pub(crate) mod marker;
 mod nullable;
 mod number;
 mod payload;
+mod plan;
 mod pointer;
 pub(crate) mod proof;
 mod record;
@@ -20,6 +21,7 @@ mod spare;
 
 pub use fits::{Declared, Fits, Mistaken, NullAt, Retyped, WithoutNull};
 pub use marker::Marker;
+pub(crate) use plan::TypedPlan;
 pub use record::{Field, unfilled};
 pub(crate) use route::Plain;
 pub(crate) use route::Planned;

@@ -4,11 +4,12 @@ use std::fmt::Display;
 use std::marker::PhantomData;
 use std::{mem, slice};
 
-use avro_idl::resolve::plan::{Action, FieldStep, RecordPlan, Step};
+use avro_idl::resolve::plan::{Action, FieldStep, Step};
 
+use super::plan::{NO_STEP, RecordSteps};
 use super::{DecodeAs, EncodeAs, Marker, Plain, Planned, Route};
 use crate::error::Result;
-use crate::wire::{Decoder, Encoder, Position};
+use crate::wire::{Decoder, Encoder, Position, RunId};
 
 /// A field of the Avro type `M`.
 pub struct Field<M> {
@@ -72,38 +73,35 @@ impl<'de> Decoder<'de, '_> {
 /// The steps that fill a record's fields from the writer's.
 pub struct Steps<'p> {
     route: &'p Planned<'p>,
-    record: &'p RecordPlan,
+    record: &'p RecordSteps,
     /// What [`Self::next`] has stopped at.
     step: &'p FieldStep,
-    steps: slice::Iter<'p, FieldStep>,
+    steps: slice::Iter<'p, (Option<RunId>, FieldStep)>,
 }
 
 impl<'p> Steps<'p> {
     #[inline(always)]
     pub(super) fn enter(
         route: &'p Planned<'p>,
-        record: &'p RecordPlan,
+        record: &'p RecordSteps,
         input: &mut Decoder<'_, '_>,
     ) -> Result<Self> {
-        let writer = &route.plan.writer.table()[record.writer];
-        input.enter_record(writer.is_empty, writer.fields().len())?;
-        const NONE: &FieldStep =
-            &FieldStep { target: FieldStep::NO_TARGET, action: Action::Default };
-        Ok(Self { route, record, step: NONE, steps: record.fields.iter() })
+        input.enter_record(record.is_empty, record.writer_field_count)?;
+        Ok(Self { route, record, step: NO_STEP, steps: record.steps.iter() })
     }
 
     /// Skips the writer's fields that the reader lacks, up to one of its own, and says which.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next(&mut self, input: &mut Decoder<'_, '_>) -> Result<Option<usize>> {
-        for step in &mut self.steps {
-            let Action::Skip { name, ty } = &step.action else {
-                self.step = step;
-                return Ok(Some(step.target));
-            };
-            let table = self.route.plan.writer.table();
-            input.skip(table, ty).map_err(|error| error.in_field(name))?;
+        let Some((skip, step)) = self.steps.next() else { return Ok(None) };
+        if let Some(run) = *skip {
+            input.apart(|input| self.route.plan.skipper.skip(run, input))?;
+            if step.target == FieldStep::NO_TARGET {
+                return Ok(None);
+            }
         }
-        Ok(None)
+        self.step = step;
+        Ok(Some(step.target))
     }
 
     /// Reads a field into its slot.
@@ -161,7 +159,7 @@ fn put<T>(slot: &mut Option<T>, value: T) {
 #[inline(never)]
 fn fill_otherwise<'de, M: Marker, T: DecodeAs<'de, M>>(
     route: &Planned<'_>,
-    record: &RecordPlan,
+    record: &RecordSteps,
     step: &FieldStep,
     slot: &mut Option<T>,
     input: &mut Decoder<'de, '_>,
@@ -178,7 +176,7 @@ fn fill_otherwise<'de, M: Marker, T: DecodeAs<'de, M>>(
 #[inline(never)]
 fn read_otherwise<'de, M: Marker, T: DecodeAs<'de, M>>(
     route: &Planned<'_>,
-    record: &RecordPlan,
+    record: &RecordSteps,
     step: &FieldStep,
     value: &mut T,
     input: &mut Decoder<'de, '_>,

@@ -3,10 +3,10 @@
 //! Every decode function is generic over the way, so each type has one, and the plain instance has
 //! no trace of the other.
 
-use avro_idl::resolve::plan::{Number, Plan, Step};
+use avro_idl::resolve::plan::{Number, Step};
 
 use super::record::Steps;
-use super::{DecodeAs, Marker};
+use super::{DecodeAs, Marker, TypedPlan};
 use crate::defaults::Defaults;
 use crate::error::{ErrorKind, Result};
 use crate::wire::Decoder;
@@ -196,7 +196,7 @@ impl Route for Plain {
 /// A step of a plan whose reader's schema is that of the Rust type being read.
 #[derive(Clone, Copy)]
 pub(crate) struct Planned<'p> {
-    pub(crate) plan: &'p Plan,
+    pub(crate) plan: &'p TypedPlan,
     pub(crate) defaults: &'static Defaults,
     pub(crate) step: &'p Step,
     pub(crate) branch: usize,

@@ -7,9 +7,10 @@ use bytes::Bytes;
 use super::buffer::Buffer;
 use super::codec::Decompress;
 use super::{Codec, Header};
+use crate::datum::root_name;
 use crate::error::Limit;
+use crate::program::skip_datum;
 use crate::record::{BlockContents, Cursor};
-use crate::value::names::root_name;
 use crate::wire::Decoder;
 use crate::{Error, ErrorKind, Result, value};
 
@@ -82,7 +83,7 @@ impl RawBlock {
     /// Bytes left over after the last record are an error, and after an error the iterator ends.
     pub fn datums(&self) -> impl Iterator<Item = Result<&[u8]>> {
         let schema = self.header.schema();
-        self.datums_by(|input| input.skip(schema.table(), schema.root_type()))
+        self.datums_by(|input| skip_datum(schema, input))
     }
 
     /// As [`Self::datums`], with the checks of a `reader` of the file's schema, such as for UTF-8.

@@ -6,14 +6,12 @@
 use std::cell::RefCell;
 use std::io::{self, Read};
 
-use avro_idl::ir::Table;
-
 use super::header::{MAGIC, SYNC_LEN};
 use super::{Codec, CompressedBlock, Header, RawBlock, RawReader};
+use crate::datum::root_name;
 use crate::error::excerpt;
 use crate::value::explain::Span;
 use crate::value::explain::labels::{Labels, counted, glimpse};
-use crate::value::names::root_name;
 use crate::value::{Datums, Reader};
 use crate::wire::Decoder;
 use crate::{Error, ErrorKind, Limits, Result};
@@ -47,8 +45,8 @@ pub fn file(
     let (copy, mut base) = (RefCell::default(), 0);
     let file = RawReader::with_limits(Tee { source: file, copy: &copy }, *limits);
     let (mut file, mut done) = {
-        let (bytes, table) = (copy.borrow(), Table::default());
-        let mut labels = Labels::new(&bytes, 0, &table, &mut visit);
+        let bytes = copy.borrow();
+        let mut labels = Labels::new(&bytes, 0, &mut visit);
         let is_whole = quietly(header(&mut labels))?;
         match file {
             Ok(file) => (file, labels.done),
@@ -66,7 +64,7 @@ pub fn file(
     while let Some(block) = file.next_compressed() {
         let mut bytes = copy.borrow_mut();
         let offset = base + done as u64;
-        let mut labels = Labels::new(&bytes[done..], offset, header.schema().table(), &mut visit);
+        let mut labels = Labels::new(&bytes[done..], offset, &mut visit);
         blocks.explain(block, &mut labels)?;
         done += labels.done;
         if done > bytes.len() / 2 {
@@ -169,7 +167,7 @@ impl Blocks<'_> {
             if index < count {
                 self.begin_record(&mut inner)?;
             }
-            let walked = self.reader.walk_next(&mut datums, &mut inner);
+            let walked = inner.next_datum(self.reader, &mut datums);
             walked.map_err(|error| inner.fault(error, start))?;
         }
         labels.label(SYNC_LEN, "sync marker")
@@ -195,7 +193,7 @@ impl Blocks<'_> {
                 break;
             }
             self.begin_record(&mut inner)?;
-            walked = self.reader.walk_next(&mut datums, &mut inner).map(drop);
+            walked = inner.next_datum(self.reader, &mut datums).map(drop);
         }
         labels.done += inner.done;
         walked

@@ -38,6 +38,7 @@ mod parallel;
 mod raw_reader;
 mod raw_writer;
 mod reader;
+mod rows;
 mod values;
 mod writer;
 
@@ -59,5 +60,6 @@ pub use raw_writer::RawWriter;
 pub use reader::Reader;
 pub use records::{Block, Records};
 pub use repair::{Keep, RepairReport};
+pub use rows::RowReader;
 pub use values::ValueReader;
 pub use writer::Writer;

@@ -5,9 +5,10 @@ use std::io::{Read, Seek, Write};
 
 use super::builder::{FileBuilder, already_failed};
 use super::{CompressedBlock, Header, RawBlock, RawReader, WriteOptions};
+use crate::datum::root_name;
 use crate::error::{Limit, excerpt};
+use crate::program::skip_datum;
 use crate::record::RecordWriter;
-use crate::value::names::root_name;
 use crate::wire::Decoder;
 use crate::{Error, ErrorKind, Result, Schema, datum, value};
 
@@ -55,7 +56,7 @@ impl<W: Write> RawWriter<W> {
     pub fn write_datum(&mut self, datum: &[u8]) -> Result<()> {
         let (schema, limits) = (self.header().schema(), &self.builder.limits);
         let mut input = Decoder::new(datum, limits);
-        let checked = input.skip(schema.table(), schema.root_type()).and_then(|()| input.finish());
+        let checked = skip_datum(schema, &mut input).and_then(|()| input.finish());
         checked.map_err(|error| datum::complete(error, root_name(schema), datum.len(), limits))?;
         let counted = limits.empty_items - *input.empty_items();
         self.sink.as_ref().ok_or_else(already_failed)?;

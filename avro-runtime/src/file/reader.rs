@@ -84,7 +84,7 @@ impl<T, R: Read, P> Reader<T, R, P> {
     }
 
     #[inline(always)]
-    fn read<'de, U>(
+    pub(super) fn read<'de, U>(
         &'de mut self,
         read: impl FnOnce(&P, InBlock<'de, '_>) -> Result<U>,
     ) -> Option<Result<U>> {

@@ -35,6 +35,28 @@ impl<R: Read> ValueReader<R> {
         let prepare = |writer: &Schema, options| value::Reader::resolving(writer, reader, options);
         Reader::with_reader(source, options, prepare).map(Self)
     }
+
+    /// Reads the header. The values will have only the fields at `paths`, as [`Schema::project`]
+    /// keeps them, and the others are skipped.
+    ///
+    /// # Errors
+    /// Those of [`new`](Self::new), and if the file's schema lacks one of the paths.
+    pub fn projecting(
+        source: R,
+        paths: impl IntoIterator<Item = impl AsRef<str>>,
+        options: ReadOptions,
+    ) -> Result<Self> {
+        let prepare = |writer: &Schema, options| {
+            value::Reader::resolving(writer, &writer.project(paths)?, options)
+        };
+        Reader::with_reader(source, options, prepare).map(Self)
+    }
+
+    /// Reads the next record over `value`, and reuses what that has allocated. Returns `false` at the
+    /// end of the file.
+    pub fn read_into(&mut self, value: &mut Value) -> Result<bool> {
+        self.0.read_into(value)
+    }
 }
 
 impl<R: Read + Seek> ValueReader<R> {
@@ -50,8 +72,12 @@ impl<R> ValueReader<R> {
         self.0.header()
     }
 
-    /// Returns the [`Reader`] that this is, which can also reuse a value, hand out blocks, and work
-    /// on several threads.
+    /// Returns the schema of the values.
+    pub fn schema(&self) -> &Schema {
+        self.0.records.schema()
+    }
+
+    /// Returns the [`Reader`] that this is, which can also hand out blocks and work on several threads.
     pub fn into_reader(self) -> Reader<Value, R, value::Reader> {
         self.0
     }

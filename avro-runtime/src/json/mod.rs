@@ -13,17 +13,15 @@
 //! # Ok::<(), avro_runtime::Error>(())
 //! ```
 
-mod escape;
-pub(crate) mod logical;
 mod parse;
 mod print;
 
 pub use parse::{Parser, Records};
 pub use print::Printer;
-pub(crate) use print::{default_json, scalar_text};
 
+use crate::program::Checks;
 use crate::value::{Reader, Value};
-use crate::{DecodeOwned, Encode, Result, Schema};
+use crate::{DecodeOwned, Encode, Limits, Result, Schema};
 
 /// How a datum is spelt in JSON.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -55,7 +53,10 @@ pub fn from_str<T: DecodeOwned>(text: &str, style: Style) -> Result<T> {
 impl Value {
     /// The JSON text of this value of `schema`, on one line.
     pub fn to_json(&self, schema: &Schema, style: Style) -> Result<String> {
-        print(&self.encode_to_vec(schema)?, schema, style)
+        // A value that was read may hold a decimal of more digits than could be written.
+        let mut datum = Vec::new();
+        self.append(schema, Checks::UnderlyingOnly, &Limits::DEFAULT, &mut datum)?;
+        print(&datum, schema, style).map_err(crate::Error::unplaced)
     }
 
     /// Reads a JSON text that is one datum of `schema`.

@@ -54,7 +54,7 @@ impl<const P: u32, const S: u32> Decimal<P, S> {
     }
 
     #[inline]
-    pub(super) fn from_scaled(unscaled: i128, scale: u32) -> Result<Self, ValueError> {
+    pub(crate) fn from_scaled(unscaled: i128, scale: u32) -> Result<Self, ValueError> {
         Self::SHAPE.fit(unscaled, scale.into()).map(Self)
     }
 

@@ -61,6 +61,7 @@ mod serde_impls;
 #[cfg(test)]
 mod tests;
 mod time;
+pub(crate) mod units;
 pub(crate) mod unscaled;
 pub(crate) mod wire;
 
@@ -69,6 +70,7 @@ pub use bigdecimal::BigDecimal;
 pub use decimal::Decimal;
 pub use duration::Duration;
 pub use error::ValueError;
+pub(crate) use moment::Temporal;
 pub use time::{
     Date, LocalTimestampMicros, LocalTimestampMillis, LocalTimestampNanos, TimeMicros, TimeMillis,
     TimestampMicros, TimestampMillis, TimestampNanos,

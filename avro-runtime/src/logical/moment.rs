@@ -9,7 +9,7 @@ pub(super) const SECONDS_PER_DAY: i64 = 86_400;
 
 /// A distance from the epoch or, for a time of day, from midnight.
 #[derive(Clone, Copy)]
-pub(super) struct Moment {
+pub(crate) struct Moment {
     pub(super) seconds: i64,
     /// Less than a second, and toward the future even where `seconds` is negative.
     pub(super) nanos: u32,
@@ -36,7 +36,7 @@ impl Moment {
 }
 
 /// A date or a time, of this crate or another. `None` means out of range.
-pub(super) trait Temporal: Sized {
+pub(crate) trait Temporal: Sized {
     fn to_moment(&self) -> Option<Moment>;
 
     /// Rounds toward the past.

@@ -75,12 +75,18 @@ pub(crate) fn no_digits() -> ValueError {
 /// The `big-decimal` in `bytes`, which hold the unscaled integer as `bytes`, then the scale as an
 /// `int`.
 pub(crate) fn read_big_decimal(bytes: &[u8]) -> Result<BigDecimal, ValueError> {
+    let (unscaled, scale) = split_big_decimal(bytes)?;
+    Ok(BigDecimal::new(BigInt::from_signed_bytes_be(unscaled), scale.into()))
+}
+
+/// The two parts of the `big-decimal` in `bytes`.
+pub(crate) fn split_big_decimal(bytes: &[u8]) -> Result<(&[u8], i32), ValueError> {
     let mut input = Decoder::new(bytes, &Limits::DEFAULT);
     let (Ok(unscaled), Ok(scale), Ok(())) = (input.bytes(), input.int(), input.finish()) else {
         let message = format_args!("a big-decimal must hold its digits, its scale and no more");
         return Err(ValueError::new(message));
     };
-    Ok(BigDecimal::new(read_integer(unscaled)?, scale.into()))
+    if unscaled.is_empty() { Err(no_digits()) } else { Ok((unscaled, scale)) }
 }
 
 /// The bytes of `value` as a `big-decimal`.

@@ -28,11 +28,13 @@ mod frame;
 mod readers;
 #[cfg(feature = "registry")]
 pub mod registry;
+mod rows;
 mod source;
 mod values;
 
 pub use decoder::{Decoder, DecoderOptions};
 pub use encoder::Encoder;
 pub use frame::{Frame, KEY_SCHEMA_ID, SchemaId, VALUE_SCHEMA_ID};
+pub use rows::RowDecoder;
 pub use source::{SchemaSource, SchemaStore};
 pub use values::ValueDecoder;

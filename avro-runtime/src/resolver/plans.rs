@@ -5,35 +5,52 @@ use avro_idl::resolve::plan::{Action, FieldStep, Plan, RecordPlan, Step};
 
 use super::ResolveOptions;
 use crate::datum::Input;
+use crate::wire::{RunId, Skipper, SkipperBuilder};
 use crate::{Error, ErrorKind, Result, Schema};
 
-/// The plan for a pair of schemas, and those for datums that end early.
-pub(crate) struct Plans {
+/// The plan for a pair of schemas, and those for datums that end early, each compiled to a `C`.
+pub(crate) struct Plans<C> {
     plan: Plan,
     options: ResolveOptions,
-    /// With `default_missing_tail`: for each number of fields that a datum may have, its plan.
-    shorter: Vec<OnceLock<Plan>>,
+    compile: fn(&Plan) -> C,
+    full: C,
+    /// With `default_missing_tail`: for each of the writer's fields, how to skip it, and the plan
+    /// for a datum that ends before it.
+    shorter: Vec<(RunId, OnceLock<C>)>,
+    skipper: Skipper,
 }
 
-impl Plans {
-    pub(crate) fn new(writer: &Schema, reader: &Schema, options: ResolveOptions) -> Result<Self> {
+impl<C> Plans<C> {
+    pub(crate) fn new(
+        writer: &Schema,
+        reader: &Schema,
+        options: ResolveOptions,
+        compile: fn(&Plan) -> C,
+    ) -> Result<Self> {
         let plan = Plan::with_names(writer, reader, options.any_name)
             .map_err(|why| Error::new(ErrorKind::Incompatible, why))?;
-        let mut shorter = Vec::new();
+        let (mut shorter, mut skipper) = (Vec::new(), SkipperBuilder::new(writer.table()));
         if options.default_missing_tail {
             let Some(record) = root_record(&plan) else {
                 let why = "`default_missing_tail` needs a record at the top of both schemas";
                 return Err(Error::new(ErrorKind::Incompatible, why));
             };
-            shorter.resize_with(writer.table()[record.writer].fields().len(), OnceLock::new);
+            let fields = writer.table()[record.writer].fields().iter();
+            shorter.extend(fields.map(|field| (skipper.value(&field.ty), OnceLock::new())));
         }
-        Ok(Self { plan, options, shorter })
+        let (full, skipper) = (compile(&plan), skipper.finish());
+        Ok(Self { plan, options, compile, full, shorter, skipper })
+    }
+
+    /// The plan for a whole datum, before it was compiled.
+    pub(crate) fn plan(&self) -> &Plan {
+        &self.plan
     }
 
     /// The plan for a datum that has all of the writer's fields.
     #[inline(always)]
-    pub(crate) fn full(&self) -> &Plan {
-        &self.plan
+    pub(crate) fn full(&self) -> &C {
+        &self.full
     }
 
     #[inline(always)]
@@ -43,12 +60,12 @@ impl Plans {
 
     /// The plan for the datum in `input`, whose type is called `name`.
     #[inline(always)]
-    pub(crate) fn for_datum(&self, input: Input<'_, '_>, name: &str) -> Result<&Plan> {
-        if self.shorter.is_empty() { Ok(&self.plan) } else { self.plan_by_length(input, name) }
+    pub(crate) fn for_datum(&self, input: Input<'_, '_>, name: &str) -> Result<&C> {
+        if self.shorter.is_empty() { Ok(&self.full) } else { self.plan_by_length(input, name) }
     }
 
     /// Skips through the datum to see how many fields it has.
-    fn plan_by_length(&self, input: Input<'_, '_>, name: &str) -> Result<&Plan> {
+    fn plan_by_length(&self, input: Input<'_, '_>, name: &str) -> Result<&C> {
         let (table, fields) = (self.plan.writer.table(), root_fields(&self.plan.writer));
         let present = input.decode(name, &self.options.limits, false, |input| {
             // No input at all is not between two fields.
@@ -57,17 +74,17 @@ impl Plans {
                 if has_any && input.is_at_end() && !table.is_empty(&field.ty) {
                     return Ok(Some(index));
                 }
-                input.skip(table, &field.ty)?;
+                self.skipper.skip(self.shorter[index].0, input)?;
             }
             Ok(None)
         });
         // The full plan finds any fault again, and words it as the reader would.
-        let Ok(Some(present)) = present else { return Ok(&self.plan) };
-        if let Some(plan) = self.shorter[present].get() {
+        let Ok(Some(present)) = present else { return Ok(&self.full) };
+        if let Some(plan) = self.shorter[present].1.get() {
             return Ok(plan);
         }
         let plan = self.ending_after(present).map_err(|error| error.in_root(name))?;
-        Ok(self.shorter[present].get_or_init(|| plan))
+        Ok(self.shorter[present].1.get_or_init(|| (self.compile)(&plan)))
     }
 
     /// The plan for a datum that has only the first `present` of the writer's fields.

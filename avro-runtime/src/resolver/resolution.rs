@@ -1,14 +1,14 @@
-use avro_idl::resolve::plan::{Plan, Step};
+use avro_idl::resolve::plan::Step;
 
 use super::{Plans, ResolveOptions};
-use crate::codec::{Marker, Plain, Planned, Route};
+use crate::codec::{Marker, Plain, Planned, Route, TypedPlan};
 use crate::datum::{Input, Target};
 use crate::defaults::Defaults;
 use crate::{Result, Schema, describe};
 
 /// The plans for one marker, which every Rust type of that marker can be read by.
 pub(crate) struct Resolution {
-    plans: Plans,
+    plans: Plans<TypedPlan>,
     defaults: &'static Defaults,
 }
 
@@ -16,13 +16,13 @@ impl Resolution {
     pub(crate) fn new<M: Marker>(writer: &Schema, options: ResolveOptions) -> Result<Self> {
         let reader = describe::cached::<M>()?;
         Ok(Self {
-            plans: Plans::new(writer, &reader.reader_for(writer), options)?,
+            plans: Plans::new(writer, &reader.reader_for(writer), options, TypedPlan::new)?,
             defaults: reader.defaults(),
         })
     }
 
     pub(crate) fn writer(&self) -> &Schema {
-        &self.plans.full().writer
+        &self.plans.plan().writer
     }
 
     /// The route to a datum that has all of the writer's fields, unless that is the plain one.
@@ -67,7 +67,7 @@ impl Resolution {
     }
 
     #[inline(always)]
-    fn route_by<'p>(&self, plan: &'p Plan) -> Option<Planned<'p>> {
+    fn route_by<'p>(&self, plan: &'p TypedPlan) -> Option<Planned<'p>> {
         let route = Planned { plan, defaults: self.defaults, step: &plan.root, branch: 0 };
         (!matches!(plan.root, Step::Same)).then_some(route)
     }

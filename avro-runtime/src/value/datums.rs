@@ -1,10 +1,10 @@
 use std::{fmt, mem};
 
-use super::names::root_name;
 use crate::datum::complete;
+use crate::program::{Program, ProgramReader};
 use crate::record::{BlockContents, Cursor};
 use crate::wire::Decoder;
-use crate::{Limits, Result, Schema};
+use crate::{Limits, Result};
 
 /// Datums that lie end to end, and how far they have been read.
 ///
@@ -38,17 +38,17 @@ impl<'a> Datums<'a> {
         Self(Source::Block(block, Cursor::new(block)))
     }
 
-    /// Calls `read` for the next datum, if there is one. It is read as `schema`.
+    /// Calls `read` with the `reader`'s program for the next datum, if there is one.
     #[inline]
     pub(crate) fn next(
         &mut self,
-        schema: &Schema,
-        limits: &Limits,
-        read: impl FnOnce(&mut Decoder<'a, '_>) -> Result<()>,
+        reader: &ProgramReader,
+        read: impl FnOnce(&Program, &mut Decoder<'a, '_>) -> Result<()>,
     ) -> Result<bool> {
+        let read = |input: &mut Decoder<'a, '_>| read(reader.start(input), input);
         let outcome = match &mut self.0 {
-            Source::Slice(slice) => slice.next(root_name(schema), limits, read),
-            Source::Block(block, cursor) => cursor.next(block, root_name(schema), read),
+            Source::Slice(slice) => slice.next(reader.name(), reader.limits(), read),
+            Source::Block(block, cursor) => cursor.next(block, reader.name(), read),
         };
         outcome.map_or(Ok(false), |outcome| outcome.map(|()| true))
     }

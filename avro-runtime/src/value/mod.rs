@@ -17,17 +17,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod build;
+mod convert;
 mod datums;
+mod decode;
+pub(crate) mod display;
 mod encode;
 pub mod explain;
-pub(crate) mod logical;
-pub(crate) mod names;
 mod random;
 mod reader;
 mod record;
-pub(crate) mod sink;
-pub(crate) mod walk;
 
 use std::sync::Arc;
 
@@ -35,6 +33,7 @@ pub use datums::Datums;
 pub use random::Random;
 pub use reader::Reader;
 
+use crate::program::Checks;
 use crate::{Limits, Result, Schema};
 
 /// A datum of any schema. A logical type appears as its underlying type.
@@ -96,7 +95,8 @@ impl Value {
     /// Appends the datum to `buffer`. After an error the buffer is as it was.
     ///
     /// # Errors
-    /// If this is no value of `schema`. Nothing is promoted, and no field takes its default.
+    /// If this is no value of `schema`. Nothing is promoted, and no field takes its default. A value
+    /// for a union needs no [`Value::Union`] around it if it fits only one branch.
     pub fn encode(&self, schema: &Schema, buffer: &mut Vec<u8>) -> Result<()> {
         self.encode_with_limits(schema, buffer, &Limits::DEFAULT)
     }
@@ -108,7 +108,7 @@ impl Value {
         buffer: &mut Vec<u8>,
         limits: &Limits,
     ) -> Result<()> {
-        encode::datum(self, schema, buffer, limits)
+        self.append(schema, Checks::Logical, limits, buffer)
     }
 
     /// The datum, in a new vector.

@@ -1,16 +1,18 @@
 //! Lets files and messages carry [`Value`]s.
 
-use super::names::root_name;
+use super::reader::read_fresh;
 use super::{Reader, Value};
+use crate::program::Layout;
 use crate::record::{Datum, Output, RecordReader, RecordWriter};
 use crate::{Result, Schema};
 
 impl<'de> RecordReader<'de, Value> for Reader {
     fn read(&self, datum: impl Datum<'de>) -> Result<Value> {
-        match datum.whole() {
-            Some(bytes) => self.decode(bytes),
-            None => datum.decode(root_name(self.schema()), |input| Self::read(self, input)),
-        }
+        self.0.read(datum, read_fresh)
+    }
+
+    fn read_into(&self, value: &mut Value, datum: impl Datum<'de>) -> Result<()> {
+        self.0.read(datum, |program, input| value.read(program, &program.root, input))
     }
 }
 
@@ -21,10 +23,11 @@ impl RecordWriter<Value> for Schema {
     }
 
     fn name(&self) -> &str {
-        root_name(self)
+        &Layout::of(self).root_name
     }
 
     fn write<'v>(&self, record: &'v Value, output: &mut Output<'v, '_>) -> Result<()> {
-        record.write(self, &mut output.0)
+        let layout = Layout::of(self);
+        record.write(layout, &layout.root, &mut output.0)
     }
 }

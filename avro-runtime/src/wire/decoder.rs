@@ -131,6 +131,12 @@ impl<'de, 'i> Decoder<'de, 'i> {
         spend(&mut self.nesting, 1, Limit::Nesting, self.rest.len())
     }
 
+    /// Whether [`Self::enter`] would succeed.
+    #[inline(always)]
+    pub(super) fn can_enter(&self) -> bool {
+        self.nesting > 0
+    }
+
     /// Comes out of a record, an array or a map.
     #[inline(always)]
     pub fn leave(&mut self) {
@@ -319,6 +325,22 @@ impl<'de, 'i> Decoder<'de, 'i> {
         match raw::utf8(bytes) {
             Some(text) => Ok(Cow::Borrowed(text)),
             None => self.replace_invalid(bytes).map(Cow::Owned),
+        }
+    }
+
+    /// As [`Self::text`], but leaves it to the caller to replace what is not UTF-8.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn str_or_invalid(&mut self) -> Result<Result<&'de str, &'de [u8]>> {
+        let bytes = self.bytes()?;
+        self.check_utf8(bytes)
+    }
+
+    /// The second half of [`Self::str_or_invalid`], for `bytes` that were just read.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn check_utf8<'b>(&mut self, bytes: &'b [u8]) -> Result<Result<&'b str, &'b [u8]>> {
+        match raw::utf8(bytes) {
+            Some(text) => Ok(Ok(text)),
+            None => self.replace_invalid(bytes).map(|_| Err(bytes)),
         }
     }
 

@@ -123,6 +123,11 @@ impl<'v, 'b> Encoder<'v, 'b> {
         Ok(())
     }
 
+    /// How many more levels of records, arrays and maps are allowed.
+    pub(crate) fn levels_left(&self) -> usize {
+        self.nesting
+    }
+
     /// Comes out of a record, an array or a map.
     #[inline(always)]
     pub fn leave(&mut self) {
@@ -144,6 +149,17 @@ impl<'v, 'b> Encoder<'v, 'b> {
         count: usize,
         write: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
+        self.begin_block(are_empty, count)?;
+        if count > 0 {
+            write(self)?;
+        }
+        self.end_block();
+        Ok(())
+    }
+
+    /// The part of [`Self::block`] before the items.
+    #[inline(always)]
+    pub(crate) fn begin_block(&mut self, are_empty: bool, count: usize) -> Result<()> {
         if are_empty {
             self.free_empty_fields = super::add_free_fields(self.free_empty_fields, count);
             self.count_empty(count)?;
@@ -151,11 +167,21 @@ impl<'v, 'b> Encoder<'v, 'b> {
         self.enter()?;
         if count > 0 {
             self.index(count);
-            write(self)?;
         }
+        Ok(())
+    }
+
+    /// The part of [`Self::block`] after the items.
+    #[inline(always)]
+    pub(crate) fn end_block(&mut self) {
         self.cursor.put([0], 1);
         self.leave();
-        Ok(())
+    }
+
+    /// As [`Self::index`], for one that is below 64.
+    #[inline(always)]
+    pub(crate) fn small_index(&mut self, index: u8) {
+        self.cursor.put([2 * index], 1);
     }
 
     #[inline(always)]

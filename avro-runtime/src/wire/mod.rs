@@ -20,6 +20,8 @@ pub use encoder::Encoder;
 pub(crate) use encoder::Payloads;
 pub use fault::Position;
 pub(crate) use parts::{Parts, Pieces};
+pub(crate) use raw::{assign, owned};
+pub(crate) use skip::{RunId, Skipper, SkipperBuilder};
 
 /// How many fields of records that take no bytes come free with each datum, and with each such
 /// record in an array. Only those beyond count against [`Limits::empty_items`](crate::Limits), so a

@@ -53,6 +53,37 @@ pub(super) fn squeeze(word: u64) -> u64 {
     (word & 0x0FFF_FFFF) | ((word >> 32) << 28)
 }
 
+/// How many bytes the first `count` varints of `bytes` take, found a word at a time.
+///
+/// Gives `None` if that can't be vouched for: near the end of `bytes`, for a varint of over eight
+/// bytes and, if some of them are `int`s, for one of over four.
+#[inline]
+pub(super) fn span(bytes: &[u8], mut count: usize, has_ints: bool) -> Option<usize> {
+    let mut len = 0;
+    loop {
+        let word = u64::from_le_bytes(*bytes.get(len..)?.first_chunk()?);
+        let (more, mut ends) = (word & MORE, !word & MORE);
+        // The multiplication adds up the bytes, each of which is 0 or 1.
+        let found = ((ends >> 7).wrapping_mul(MORE >> 7) >> 56) as usize;
+        let is_last = found >= count;
+        let used = if is_last {
+            (1..count).for_each(|_| ends &= ends - 1);
+            ends.trailing_zeros() as usize / 8 + 1
+        } else {
+            ends.checked_ilog2()? as usize / 8 + 1
+        };
+        let long_ones = more & (more >> 8) & (more >> 16) & (more >> 24);
+        if has_ints && (long_ones.trailing_zeros() as usize) < 8 * used {
+            return None;
+        }
+        len += used;
+        if is_last {
+            return Some(len);
+        }
+        count -= found;
+    }
+}
+
 /// The varint of any `bits`, padded with zeros, and its length.
 #[inline]
 pub(super) fn to_bytes(mut bits: u64) -> ([u8; MAX_LEN], usize) {
@@ -91,6 +122,24 @@ pub(super) fn from_bytes(bytes: &[u8]) -> Result<(u64, usize), Invalid> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_span_is_that_of_the_varints_one_by_one() {
+        let (mut random, mut found) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..5000 {
+            let (width, count, has_ints) = (random.u32(1..=64), random.usize(1..20), random.bool());
+            let numbers: Vec<_> =
+                (0..30).map(|_| random.u64(..) >> (64 - random.u32(1..=width))).collect();
+            let varints: Vec<_> = numbers.iter().map(|&bits| to_bytes(bits)).collect();
+            let bytes: Vec<_> = varints.iter().flat_map(|(b, len)| &b[..*len]).copied().collect();
+            if let Some(len) = span(&bytes, count, has_ints) {
+                assert_eq!(len, varints[..count].iter().map(|(_, len)| len).sum::<usize>());
+                assert!(!has_ints || numbers[..count].iter().all(|&bits| bits < 1 << 32));
+                found += 1;
+            }
+        }
+        assert!(found > 3000, "{found}");
+    }
 
     #[test]
     fn words_and_bytes_agree_around_every_power_of_two() {

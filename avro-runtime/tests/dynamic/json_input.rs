@@ -8,6 +8,7 @@ use avro_runtime::json::Style::{self, Plain, Standard};
 use crate::{parse, print, record, schema};
 
 const DATE: &str = "{'type': 'int', 'logicalType': 'date'}";
+const UUID: &str = "{'type': 'string', 'logicalType': 'uuid'}";
 const MONEY: &str = "{'type': 'bytes', 'logicalType': 'decimal', 'precision': 30, 'scale': 2}";
 const PETS: &str = "[{'type': 'record', 'name': 'zoo.Cat', 'fields': [{'name': 'lives', 'type': 'int'}]},
     {'type': 'record', 'name': 'Dog', 'fields': [{'name': 'name', 'type': 'string', 'aliases': ['id']},
@@ -30,6 +31,14 @@ fn texts_are_read_exactly() {
         // Just above the middle of two floats, which a double can't tell from the middle.
         (Standard, "'float'", "16777217.0000000001", "16777218.0"),
         (Standard, "'double'", "-0", "-0.0"),
+        (Standard, "'double'", "1e999", "'Infinity'"),
+        (Plain, "['null', 'float']", "-1e999", "{'float':'-Infinity'}"),
+        (
+            Plain,
+            UUID,
+            "'F3A1C9E47b204d6e9c850a1b2c3d4eff'",
+            "'f3a1c9e4-7b20-4d6e-9c85-0a1b2c3d4eff'",
+        ),
         (Standard, "['null']", "{'null': null}", "null"),
         (Standard, PETS, "{'Dog': {'age': null, 'id': 'R'}}", "{'Dog':{'name':'R','age':null}}"),
         (Plain, PETS, "{'name': 'R'}", "{'Dog':{'name':'R','age':null}}"),
@@ -55,6 +64,8 @@ fn a_wrong_text_is_refused_with_its_cause() {
         (Standard, "'int'", "2147483648", "2147483648 is out of range for an int"),
         (Standard, "'long'", "1.5", "1.5 would be rounded as a long"),
         (Standard, "'float'", "1e39", "1e39 is out of range for a float"),
+        (Standard, "'double'", "1e998", "1e998 is out of range for a double"),
+        (Plain, UUID, "'f3a1c9e47b204d6e9c850a1b2c3d4ef'", "is not a valid uuid"),
         (Standard, "'double'", "NaN", "put NaN and the infinities in quotes"),
         (Standard, PETS, "{'Dog': {'id': '', }}", "drop the last comma"),
         (Standard, "['null', 'int']", "{}", "a branch of union { null, int }, found 0 keys"),
@@ -91,6 +102,53 @@ fn unions_inside_unions_take_linear_time() {
             {'name': 'tag', 'type': 'int'}]}]}, {'name': 'tag', 'type': 'string'}]}, 'B']";
     let text = "{'next':".repeat(100) + "null" + &",'tag':1}".repeat(100);
     assert_eq!(read(twins, &text, Plain).unwrap().matches("'B'").count(), 100);
+}
+
+#[test]
+fn the_work_for_a_tree_of_unions_grows_in_step_with_their_branches() {
+    fn tree(depth: usize) -> String {
+        let child = if depth > 1 { tree(depth - 1) } else { "1".into() };
+        format!(r#"{{"left": {child}, "right": {child}, "op": "OP{depth}"}}"#)
+    }
+    let allocations = |kinds: usize| {
+        // Each kind lists the branches in an order of its own, so that no two unions are equal.
+        let record = |n| {
+            let branches: String = (n..n + kinds).map(|at| format!(", N{}", at % kinds)).collect();
+            let union = format!("union {{ long {branches} }}");
+            format!(
+                "enum Op{n} {{ OP{n} }} record N{n} {{ {union} left; {union} right; Op{n} op; }}"
+            )
+        };
+        let records: String = (0..kinds).map(record).collect();
+        let (schema, text) = (format!("schema N5; {records}").parse().unwrap(), tree(5));
+        parse(&text, &schema, Plain).unwrap();
+        let counted = allocation_counter::measure(|| drop(parse(&text, &schema, Plain)));
+        let error = parse(&text.replacen(": 1", ": true", 1), &schema, Plain).unwrap_err();
+        assert_eq!(error.path(), "N5.left.left.left.left.left");
+        counted.count_total
+    };
+    assert!(allocations(48) < 12 * allocations(6));
+}
+
+#[test]
+fn unknown_keys_are_dropped_only_on_request() {
+    let pets = schema(PETS);
+    let error = read(PETS, "{'Dog': {'name': '', 'age': null, 'x': 1}}", Standard).unwrap_err();
+    assert!(error.ends_with("the option `ignore_unknown` drops such keys"), "{error}");
+
+    let read = |text: &str| {
+        let (parser, mut datum) =
+            (Parser::new(&pets).style(Plain).ignore_unknown(true), Vec::new());
+        let parsed = parser.parse(&text.replace('\'', "\""), &mut datum);
+        parsed.map(|()| print(&datum, &pets, Standard).unwrap().replace('"', "'"))
+    };
+    assert_eq!(read("{'x': [1], 'lives': 9}").unwrap(), "{'zoo.Cat':{'lives':9}}");
+    assert_eq!(
+        read("{'lives': 9, 'name': 'R', 'age': null}").unwrap(),
+        "{'Dog':{'name':'R','age':null}}"
+    );
+    assert!(read("{'lives': 9, 'name': 'R'}").unwrap_err().to_string().contains("ambiguous"));
+    assert!(read("{'x': 1}").unwrap_err().to_string().contains("missing"));
 }
 
 /// Gives its bytes a few at a time.
@@ -130,6 +188,25 @@ fn records_may_be_laid_out_in_any_way() {
 
     let long = format!("{{\"a\":\"{}\"}}\n", "x".repeat(100_000)).repeat(2);
     assert_eq!(stream(&parser, long.as_bytes()).len(), 2);
+}
+
+#[test]
+fn an_array_is_a_list_of_records_unless_a_datum_can_be_one() {
+    let parser = Parser::new(&record("{'name': 'a', 'type': 'int'}"));
+    let lists = "\u{feff}[\r\n {\"a\":24},\r\n {\"a\":25}\r\n]\r\n[] [{\"a\":26}]";
+    assert_eq!(stream(&parser, lists.as_bytes()), ["2 0", "3 2", "5 4"]);
+    for (input, expected) in [
+        (
+            "[{\"a\":24}",
+            "line 1, column 10: the text ends inside the array of records, with no `]`",
+        ),
+        ("[{\"a\":24},]", "line 1, column 11: invalid JSON: trailing comma; drop the last comma"),
+        ("[{\"a\":24} {}]", "line 1, column 11: invalid JSON: expected `,` or `]`"),
+    ] {
+        assert_eq!(stream(&parser, input.as_bytes()), ["1 0", expected]);
+    }
+    let arrays = Parser::new(&schema("['int', {'type': 'array', 'items': 'int'}]")).style(Plain);
+    assert_eq!(stream(&arrays, b"[24]"), [r"1 \x02\x020\x00"]);
 }
 
 #[test]

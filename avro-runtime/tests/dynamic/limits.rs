@@ -21,7 +21,7 @@ fn with(change: impl FnOnce(&mut Limits)) -> Limits {
     limits
 }
 
-/// Takes a datum that the default limits allow along every path, under `limits`. The first four
+/// Takes a datum that the default limits allow along every path, under `limits`. The first five
 /// paths are those that hold it in memory.
 fn paths(schema: &Schema, datum: &[u8], limits: Limits) -> Vec<Result<()>> {
     let reader = Reader::with_limits(schema, limits);
@@ -32,6 +32,7 @@ fn paths(schema: &Schema, datum: &[u8], limits: Limits) -> Vec<Result<()>> {
     };
     vec![
         reader.decode(datum).map(drop),
+        avro_runtime::row::Reader::with_limits(schema, limits).decode(datum).map(drop),
         Printer::new(reader).print_to_string(datum).map(drop),
         parse(Style::Standard),
         parse(Style::Plain),
@@ -84,7 +85,7 @@ fn memory_is_limited() {
     let little = with(|limits| limits.datum_memory = 100);
     let datum = [&[0xC8, 1][..], &[2; 100], &[0]].concat();
     for outcome in
-        paths(&schema("{'type': 'array', 'items': 'int'}"), &datum, little).into_iter().take(4)
+        paths(&schema("{'type': 'array', 'items': 'int'}"), &datum, little).into_iter().take(5)
     {
         assert_past(outcome, "datum_memory");
     }

@@ -1,9 +1,12 @@
 //! What holds for random values of random schemas.
 
+use std::cmp::Ordering;
+
 use avro_idl::resolve::{Mode, Report};
+use avro_runtime::file::{ValueReader, WriteOptions, Writer};
 use avro_runtime::json::{Printer, Style};
 use avro_runtime::value::{Random, Reader, Value, explain};
-use avro_runtime::{Limits, ResolveOptions, Schema};
+use avro_runtime::{Limits, ResolveOptions, Result, Schema, compare, row};
 
 use crate::schemas::{Inventor, compile};
 
@@ -33,6 +36,54 @@ fn values_survive_binary_and_json() {
             let text = Printer::new(Reader::new(&schema)).pretty(pretty).print_to_string(&datum);
             assert_eq!(crate::parse(&text.unwrap(), &schema, Style::Standard).unwrap(), datum);
         }
+    }
+}
+
+/// Reads `datum` as a fresh value, over `reused` and as a row, which must all come to the same.
+fn read_every_way(
+    writer: &Schema,
+    reader: &Schema,
+    datum: &[u8],
+    reused: &mut Value,
+) -> Result<Value> {
+    let values = Reader::resolving(writer, reader, ResolveOptions::new()).unwrap();
+    let rows = row::Reader::resolving(writer, reader, ResolveOptions::new()).unwrap();
+    let fresh = values.decode(datum);
+    let in_place = values.decode_in_place(reused, datum).map(|()| reused.clone());
+    let row = rows.decode(datum).map(|row| row.root().to_value());
+    // As text, since NaN is not equal to itself.
+    assert_eq!(format!("{in_place:?}"), format!("{fresh:?}"), "{reader}");
+    assert_eq!(format!("{row:?}"), format!("{fresh:?}"), "{reader}");
+    fresh
+}
+
+#[test]
+fn rows_and_values_accept_the_same_datums_and_word_faults_alike() {
+    let (mut rng, mut reused, mut refused) = (fastrand::Rng::with_seed(1), Value::Null, 0);
+    for (schema, value) in samples() {
+        let mut datum = value.encode_to_vec(&schema).unwrap();
+        assert_eq!(read_every_way(&schema, &schema, &datum, &mut reused).unwrap(), value);
+        assert_eq!(value.view(&schema).unwrap().to_value(), value);
+        assert!(compare(&schema, &datum, &datum).map_or(true, Ordering::is_eq));
+        if !datum.is_empty() {
+            let at = rng.usize(..datum.len());
+            datum[at] = rng.u8(..);
+            refused += u64::from(read_every_way(&schema, &schema, &datum, &mut reused).is_err());
+        }
+    }
+    assert!(refused > SCHEMAS, "{refused}");
+}
+
+#[test]
+fn a_row_is_written_as_it_was_read() {
+    for (schema, value) in samples() {
+        let datum = value.encode_to_vec(&schema).unwrap();
+        let row = row::Reader::new(&schema).decode(&datum).unwrap();
+        let mut file =
+            Writer::<Value, _, _>::with_writer(Vec::new(), WriteOptions::new(), schema).unwrap();
+        file.write(&row).unwrap();
+        let file = file.finish().unwrap();
+        assert_eq!(ValueReader::new(&file[..]).unwrap().next().unwrap().unwrap(), value);
     }
 }
 
@@ -99,8 +150,8 @@ fn what_is_reported_compatible_resolves() {
         let reader = Reader::resolving(&writer, &schema, ResolveOptions::new()).unwrap();
         for value in values(&writer, seed) {
             let datum = value.encode_to_vec(&writer).unwrap();
-            let value =
-                reader.decode(&datum).unwrap_or_else(|error| panic!("{old}\n{new}\n{error}"));
+            let value = read_every_way(&writer, &schema, &datum, &mut Value::Null)
+                .unwrap_or_else(|error| panic!("{old}\n{new}\n{error}"));
             let resolved = value.encode_to_vec(&schema).unwrap();
             for pretty in [false, true] {
                 let print =

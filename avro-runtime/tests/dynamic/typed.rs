@@ -14,6 +14,8 @@ use crate::schema;
 fn agree<T: DecodeOwned + Encode>(writer: &Schema) {
     let typed = Resolver::<T>::new(writer).unwrap();
     let untyped = Reader::resolving(writer, T::schema(), ResolveOptions::new()).unwrap();
+    let rows =
+        avro_runtime::row::Reader::resolving(writer, T::schema(), ResolveOptions::new()).unwrap();
     let (mut random, mut rng) = (Random::new(writer, 1).unwrap(), fastrand::Rng::with_seed(1));
     for _ in 0..1000 {
         let mut datum = random.value().unwrap().encode_to_vec(writer).unwrap();
@@ -25,6 +27,8 @@ fn agree<T: DecodeOwned + Encode>(writer: &Schema) {
             3 => datum[at] ^= 1,
             _ => {}
         }
+        let as_row = rows.decode(&datum).map(|row| row.root().to_value());
+        assert_eq!(format!("{as_row:?}"), format!("{:?}", untyped.decode(&datum)));
         let expected = typed.decode(&datum).map(|value| value.encode_to_vec().unwrap());
         // A `Value` holds a decimal of more digits than its precision, and `Decimal` doesn't.
         if expected.as_ref().is_err_and(|error| error.to_string().contains("can hold it")) {

@@ -1,8 +1,9 @@
 //! Encoding, reading and inventing `Value`s.
 
 use avro_runtime::file::{RawReader, RawWriter, WriteOptions};
+use avro_runtime::json::Style;
 use avro_runtime::value::{Datums, Random, Reader, Value};
-use avro_runtime::{ErrorKind, ResolveOptions};
+use avro_runtime::{Avro, ErrorKind, ResolveOptions, Schema};
 
 use crate::{record, schema};
 
@@ -18,7 +19,7 @@ fn a_wrong_value_is_refused_with_its_path() {
     for (ty, value, message) in [
         (nested, Value::Map(vec![("k".into(), items)]), r#"["k"][1]: expected int, found a long"#),
         (symbols, Value::Enum("GREN".into()), r#": unknown symbol "GREN"; did you mean "GREEN"?"#),
-        ("['null']", Value::Null, ": expected union { null }, found null; name its branch"),
+        ("['null']", Value::Int(1), ": expected union { null }, found an int"),
         (
             "['null']",
             Value::Union(1, Value::Null.into()),
@@ -40,6 +41,76 @@ fn a_wrong_value_is_refused_with_its_path() {
         assert!(error.to_string().starts_with(&format!("R.a{message}")), "{error}");
         assert_eq!((error.kind(), buffer), (ErrorKind::InvalidValue, vec![9]));
     }
+}
+
+#[test]
+fn a_bare_value_goes_to_the_one_branch_that_it_fits() {
+    let schema: Schema = "schema union { null, int, Cat, Dog, Pup };
+        record Cat { int lives; } record Dog { string? name; } record Pup { union { string, int } name; }"
+        .parse()
+        .unwrap();
+    let encode = |value: Value| value.encode_to_vec(&schema).map_err(|error| error.to_string());
+    assert_eq!(encode(None::<i32>.into()).unwrap(), [0]);
+    assert_eq!(encode(Some(1).into()).unwrap(), [2, 2]);
+    assert_eq!(encode(Value::record([("lives", 9.into())])).unwrap(), [4, 18]);
+    assert_eq!(encode(Value::record([("name", ().into())])).unwrap(), [6, 0]);
+    assert_eq!(encode(Value::record([("name", 1.into())])).unwrap(), [8, 2, 2]);
+    assert_eq!(
+        encode(Value::record([("name", "Rex".into())])).unwrap_err(),
+        "ambiguous union: a record fits both Dog and Pup, so name the branch"
+    );
+}
+
+#[test]
+fn bare_records_inside_one_another_take_linear_time() {
+    let schema: Schema = "schema union { null, A, B };
+        record A { union { null, A, B } next; int tag; } record B { union { null, A, B } next; string tag; }"
+        .parse()
+        .unwrap();
+    let link = |next, _| Value::record([("next", next), ("tag", "".into())]);
+    assert_eq!((0..100).fold(Value::Null, link).encode_to_vec(&schema).unwrap().len(), 201);
+}
+
+#[test]
+fn one_datum_costs_nothing_for_the_symbols_that_it_does_not_use() {
+    let allocations = |count: usize| {
+        let symbols: Vec<_> = (0..count).map(|n| format!("S{n:04}")).collect();
+        let schema: Schema =
+            format!("schema E; enum E {{ {} }}", symbols.join(",")).parse().unwrap();
+        let (value, text) = (Value::Enum("S0039".into()), r#""S0039""#);
+        let convert = || {
+            assert_eq!(value.to_json(&schema, Style::Plain).unwrap(), text);
+            assert_eq!(Value::from_json(text, &schema, Style::Plain).unwrap(), value);
+        };
+        convert();
+        allocation_counter::measure(convert).bytes_total
+    };
+    assert_eq!(allocations(40), allocations(4000));
+}
+
+#[test]
+fn a_value_converts_to_and_from_a_rust_type() {
+    #[derive(Avro, Debug, PartialEq)]
+    struct Point {
+        x: i32,
+        label: Option<String>,
+    }
+    let mut value = Value::from_typed(&Point { x: 1, label: None }).unwrap();
+    value["label"] = "origin".into();
+    assert_eq!(value.to_typed::<Point>().unwrap(), Point { x: 1, label: Some("origin".into()) });
+    value["x"] = "one".into();
+    assert_eq!(
+        value.to_typed::<Point>().unwrap_err().to_string(),
+        "Point.x: expected int, found a string"
+    );
+}
+
+#[test]
+fn a_decimal_of_too_many_digits_is_read_and_printed_but_not_written() {
+    let schema: Schema = "schema decimal(2, 1);".parse().unwrap();
+    let value = Reader::new(&schema).decode(&[2, 100]).unwrap();
+    assert_eq!(value.to_json(&schema, Style::Plain).unwrap(), r#""10.0""#);
+    assert!(value.encode_to_vec(&schema).unwrap_err().to_string().contains("too many digits"));
 }
 
 #[test]

@@ -12,7 +12,6 @@ mod union;
 
 use std::fmt;
 use std::io::Read;
-use std::sync::{Arc, OnceLock};
 
 use convert::Converter;
 pub use records::Records;
@@ -20,15 +19,14 @@ use syntax::{BOM, Fault, Place};
 use tree::Tree;
 
 use super::Style;
-use crate::datum::complete;
-use crate::defaults::Defaults;
-use crate::value::names::{Positions, root_name};
+use crate::datum::{complete, root_name};
 use crate::{Limits, Result, Schema};
 
 /// Turns JSON text into binary datums. It is cheap to clone and to share between threads.
 ///
-/// Fields may come in any order, by their names or aliases. An unknown or repeated field is an
-/// error. The text of one datum and its index count against [`Limits::datum_memory`].
+/// Fields may come in any order, by their names or aliases. A repeated field is an error, and so is
+/// an unknown one unless you [ask to drop it](Self::ignore_unknown).
+/// The text of one datum and its index count against [`Limits::datum_memory`].
 ///
 /// ```
 /// use avro_runtime::json::{Parser, Style};
@@ -45,25 +43,26 @@ pub struct Parser {
     schema: Schema,
     style: Style,
     limits: Limits,
-    lookups: Arc<Lookups>,
-}
-
-#[derive(Default)]
-struct Lookups {
-    positions: Positions,
-    defaults: OnceLock<Defaults>,
+    ignore_unknown: bool,
 }
 
 impl Parser {
     /// Reads datums of `schema`.
     pub fn new(schema: &Schema) -> Self {
-        let (schema, lookups) = (schema.clone(), Arc::default());
-        Self { schema, style: Style::Standard, limits: Limits::DEFAULT, lookups }
+        let (schema, style) = (schema.clone(), Style::Standard);
+        Self { schema, style, limits: Limits::DEFAULT, ignore_unknown: false }
     }
 
     /// Sets the style, which is [`Style::Standard`] at first.
     pub fn style(self, style: Style) -> Self {
         Self { style, ..self }
+    }
+
+    /// Drops the keys of an object that are no fields of its record, which are otherwise an error.
+    ///
+    /// Of the records in a union, a bare object then goes to the one that drops the fewest keys.
+    pub fn ignore_unknown(self, ignore_unknown: bool) -> Self {
+        Self { ignore_unknown, ..self }
     }
 
     /// Sets the limits for each datum.

@@ -7,6 +7,8 @@ use super::Parser;
 use super::syntax::{self, BOM, Fault, Place};
 use super::tree::{Tree, is_bare};
 use crate::error::Limit;
+use crate::json::Style;
+use crate::program::{Layout, Node, Shape};
 use crate::{Error, ErrorKind, Result};
 
 /// How much is asked of the input at once.
@@ -18,6 +20,7 @@ const SHORT: usize = 1 << 12;
 /// Reads JSON texts one by one, and holds no more than one of them in memory.
 ///
 /// They may have any white space between them and inside them, and a byte order mark before them.
+/// If no datum of the schema is an array, a JSON array is read as a list of datums.
 pub struct Records<R> {
     parser: Parser,
     input: R,
@@ -32,11 +35,32 @@ pub struct Records<R> {
     place: Place,
     line: u64,
     tree: Tree,
+    /// Whether a `[` between datums starts a list of them.
+    takes_lists: bool,
+    /// What comes next in the list that is open, if one is.
+    list: Option<Expected>,
+}
+
+/// A place in a JSON array of datums.
+#[derive(Clone, Copy)]
+enum Expected {
+    DatumOrEnd,
+    Datum,
+    CommaOrEnd,
 }
 
 impl<R: Read> Records<R> {
     pub(super) fn new(parser: Parser, input: R) -> Self {
+        let layout = Layout::of(&parser.schema);
+        let is_array = |node: Node| matches!(node.shape, Shape::Array(_));
+        // Only the plain style has a union's array bare.
+        let has_arrays = match layout.root.is_union() {
+            true => parser.style == Style::Plain && layout.branches(layout.root).any(is_array),
+            false => is_array(layout.root),
+        };
         Self {
+            takes_lists: !has_arrays,
+            list: None,
             parser,
             input,
             buffer: Vec::new(),
@@ -57,7 +81,7 @@ impl<R: Read> Records<R> {
     /// text was JSON, the next call goes on after it. If not, no more datums come.
     pub fn read_next(&mut self, buffer: &mut Vec<u8>) -> Result<bool> {
         loop {
-            self.skip_blanks();
+            self.skip_punctuation().map_err(|fault| self.give_up(fault))?;
             let (text, place) = (&self.buffer[self.start..self.settled], self.place);
             match syntax::first_value(text) {
                 Ok(Some(value)) => {
@@ -65,7 +89,12 @@ impl<R: Read> Records<R> {
                     let converted = converted.map_err(|fault| fault.located(text, place));
                     (self.line, self.place) = (place.line, place.after(value.as_bytes()));
                     self.start += value.len();
+                    self.list = self.list.map(|_| Expected::CommaOrEnd);
                     return converted.map(|()| true);
+                }
+                Ok(None) if self.is_exhausted && self.list.is_some() => {
+                    let why = "the text ends inside the array of records, with no `]`";
+                    return Err(self.give_up(Error::new(ErrorKind::Truncated, why).at(0)));
                 }
                 Ok(None) if self.is_exhausted => return Ok(false),
                 Err(fault) if self.is_exhausted || fault.error.kind() != ErrorKind::Truncated => {
@@ -79,6 +108,30 @@ impl<R: Read> Records<R> {
     /// The line on which the text that was read last starts, counted from 1.
     pub fn line(&self) -> u64 {
         self.line
+    }
+
+    /// Moves past blanks, and the brackets and commas of a list, to the next datum.
+    fn skip_punctuation(&mut self) -> Result<(), Fault> {
+        let malformed = |why| Error::new(ErrorKind::Malformed, format_args!("invalid JSON: {why}"));
+        loop {
+            self.skip_blanks();
+            let Some(&byte) = self.buffer[self.start..self.settled].first() else { return Ok(()) };
+            self.list = match (self.list, byte) {
+                (None, b'[') if self.takes_lists => Some(Expected::DatumOrEnd),
+                (Some(Expected::DatumOrEnd | Expected::CommaOrEnd), b']') => None,
+                (Some(Expected::CommaOrEnd), b',') => Some(Expected::Datum),
+                (Some(Expected::CommaOrEnd), _) => {
+                    return Err(malformed("expected `,` or `]`").at(0));
+                }
+                (Some(Expected::Datum), b']') => {
+                    return Err(malformed("trailing comma; drop the last comma").at(0));
+                }
+                (Some(_), b',') => return Err(malformed("expected a record").at(0)),
+                _ => return Ok(()),
+            };
+            self.place = self.place.after(&[byte]);
+            self.start += 1;
+        }
     }
 
     fn skip_blanks(&mut self) {
@@ -127,6 +180,7 @@ impl<R: Read> Records<R> {
         }
         let error = fault.located(text, self.place);
         (self.start, self.settled, self.is_exhausted) = (self.filled, self.filled, true);
+        self.list = None;
         error
     }
 }

@@ -28,7 +28,7 @@ impl Tree {
         text: &'t str,
         nesting: usize,
         memory: &mut usize,
-    ) -> Result<Node<'t>, Fault> {
+    ) -> Result<Json<'t>, Fault> {
         let Self { tokens, open } = self;
         tokens.clear();
         open.clear();
@@ -65,7 +65,7 @@ impl Tree {
             start += size;
         }
         *memory = room - size_of_val(tokens.as_slice());
-        Ok(Node { text, tokens })
+        Ok(Json { text, tokens })
     }
 }
 
@@ -87,7 +87,7 @@ fn string_len(bytes: &[u8]) -> usize {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shape {
+pub(super) enum JsonKind {
     Null,
     Boolean,
     Number,
@@ -98,26 +98,26 @@ pub(super) enum Shape {
 
 /// A value or a key.
 #[derive(Clone, Copy)]
-pub(super) struct Node<'t> {
+pub(super) struct Json<'t> {
     text: &'t str,
     /// Its own token, and all later ones.
     tokens: &'t [Token],
 }
 
-impl<'t> Node<'t> {
+impl<'t> Json<'t> {
     /// Where it starts in the text.
     pub(super) fn start(self) -> usize {
         self.tokens[0].start
     }
 
-    pub(super) fn shape(self) -> Shape {
+    pub(super) fn kind(self) -> JsonKind {
         match self.text.as_bytes()[self.start()] {
-            b'n' => Shape::Null,
-            b't' | b'f' => Shape::Boolean,
-            b'"' => Shape::String,
-            b'[' => Shape::Array,
-            b'{' => Shape::Object,
-            _ => Shape::Number,
+            b'n' => JsonKind::Null,
+            b't' | b'f' => JsonKind::Boolean,
+            b'"' => JsonKind::String,
+            b'[' => JsonKind::Array,
+            b'{' => JsonKind::Object,
+            _ => JsonKind::Number,
         }
     }
 
@@ -140,7 +140,11 @@ impl<'t> Node<'t> {
     }
 
     fn descendants(self) -> usize {
-        if matches!(self.shape(), Shape::Array | Shape::Object) { self.tokens[0].size } else { 0 }
+        if matches!(self.kind(), JsonKind::Array | JsonKind::Object) {
+            self.tokens[0].size
+        } else {
+            0
+        }
     }
 
     /// The items of an array, or the keys and values of an object in turn.
@@ -162,16 +166,18 @@ impl<'t> Node<'t> {
     /// The key and the value of an object that has just one.
     pub(super) fn only_member(self) -> Option<(Self, Self)> {
         let mut members = self.members();
-        members.next().filter(|_| self.shape() == Shape::Object && members.next().is_none())
+        members.next().filter(|_| self.kind() == JsonKind::Object && members.next().is_none())
     }
 
     /// For a message.
     #[cold]
     pub(super) fn describe(self) -> String {
-        match self.shape() {
-            Shape::Array => "an array".into(),
-            Shape::Object => "an object".into(),
-            Shape::String => format!("the string {}", excerpt(&self.string().unwrap_or_default())),
+        match self.kind() {
+            JsonKind::Array => "an array".into(),
+            JsonKind::Object => "an object".into(),
+            JsonKind::String => {
+                format!("the string {}", excerpt(&self.string().unwrap_or_default()))
+            }
             _ if self.source().len() > 48 => format!("{}...", &self.source()[..48]),
             _ => self.source().into(),
         }

@@ -1,17 +1,14 @@
 //! Cuts bytes into labelled spans, from front to back.
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 use std::io;
 
-use avro_idl::ir::{Logical, Table};
 use avro_idl::{clip, printable};
 
 use super::Span;
 use crate::error::excerpt;
-use crate::value::names::describe;
-use crate::value::sink::{Container, Scalar, Sink, Slot};
 use crate::wire::Decoder;
-use crate::{Error, ErrorKind, Result, json};
+use crate::{Error, ErrorKind, Result};
 
 pub(crate) type Visit<'v> = dyn FnMut(Span<'_>) -> io::Result<()> + 'v;
 
@@ -21,34 +18,25 @@ const FAULT_LEN: usize = 16;
 const EXCERPT_LEN: usize = 256;
 
 pub(crate) struct Labels<'a, 'v> {
-    /// What a walk's decoder reads: it ends where these do.
+    /// What a datum's decoder reads: it ends where these do.
     bytes: &'a [u8],
     /// How many of them have a label.
     pub(crate) done: usize,
     /// The offset of the first.
     base: u64,
     pub(crate) is_decompressed: bool,
-    table: &'a Table,
     path: String,
-    /// How long the path was before each open slot.
-    marks: Vec<usize>,
     visit: &'a mut Visit<'v>,
 }
 
 impl<'a, 'v> Labels<'a, 'v> {
-    pub(crate) fn new(
-        bytes: &'a [u8],
-        base: u64,
-        table: &'a Table,
-        visit: &'a mut Visit<'v>,
-    ) -> Self {
-        let (path, marks) = (String::new(), Vec::new());
-        Self { bytes, done: 0, base, is_decompressed: false, table, path, marks, visit }
+    pub(crate) fn new(bytes: &'a [u8], base: u64, visit: &'a mut Visit<'v>) -> Self {
+        Self { bytes, done: 0, base, is_decompressed: false, path: String::new(), visit }
     }
 
     /// Labels for other `bytes`, which go to the same visitor.
     pub(crate) fn other<'b>(&'b mut self, bytes: &'b [u8], base: u64) -> Labels<'b, 'v> {
-        Labels::new(bytes, base, self.table, self.visit)
+        Labels::new(bytes, base, self.visit)
     }
 
     pub(crate) fn rest(&self) -> &'a [u8] {
@@ -61,7 +49,30 @@ impl<'a, 'v> Labels<'a, 'v> {
 
     pub(crate) fn set_path(&mut self, path: &str) {
         self.path = printable(&clip(path)).into();
-        self.marks.clear();
+    }
+
+    pub(super) fn has_path(&self) -> bool {
+        !self.path.is_empty()
+    }
+
+    /// Runs `label` with `part` added to the path. After an error the path stays, for the fault.
+    pub(super) fn within(
+        &mut self,
+        part: &str,
+        label: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let len = self.path.len();
+        self.path.push_str(part);
+        label(self).map(|()| self.path.truncate(len))
+    }
+
+    /// Labels all that `input` has read and that has no label yet.
+    pub(super) fn label_read(
+        &mut self,
+        input: &Decoder<'_, '_>,
+        meaning: impl Display,
+    ) -> Result<()> {
+        self.label(self.pending(input), meaning)
     }
 
     /// Labels the next `len` bytes.
@@ -108,66 +119,6 @@ impl<'a, 'v> Labels<'a, 'v> {
     }
 }
 
-impl Sink for Labels<'_, '_> {
-    fn checks_logical(&self) -> bool {
-        false
-    }
-
-    fn scalar(
-        &mut self,
-        scalar: Scalar<'_>,
-        logical: Option<Logical>,
-        input: &mut Decoder<'_, '_>,
-    ) -> Result<()> {
-        let meaning = meaning(scalar, logical)?;
-        match scalar {
-            Scalar::Bytes(bytes) => self.payload(bytes.len(), meaning, input),
-            Scalar::String(text) => self.payload(text.len(), meaning, input),
-            _ => self.label(self.pending(input), meaning),
-        }
-    }
-
-    fn open(&mut self, container: Container<'_>, input: &mut Decoder<'_, '_>) -> Result<()> {
-        let Container::Branch(index, branch) = container else { return Ok(()) };
-        let branch = describe(self.table, branch);
-        self.label(self.pending(input), format_args!("branch {index}, {branch}"))
-    }
-
-    fn block(&mut self, count: usize, input: &mut Decoder<'_, '_>) -> Result<()> {
-        // A negative count, whose first byte is odd, is followed by the block's size.
-        let size = if self.rest()[0] % 2 == 1 { ", and their size" } else { "" };
-        self.label(self.pending(input), format_args!("{}{size}", counted(count as u64, "item")))
-    }
-
-    fn enter(&mut self, slot: Slot<'_>, input: &mut Decoder<'_, '_>) -> Result<()> {
-        self.marks.push(self.path.len());
-        let dot = if self.path.is_empty() { "" } else { "." };
-        match slot {
-            Slot::Item(index) => write!(self.path, "[{index}]"),
-            Slot::Entry(_, key) => write!(self.path, "[{}]", excerpt(key)),
-            Slot::Field(_, field) => write!(self.path, "{dot}{}", printable(&clip(&field.name))),
-        }
-        .expect("a string takes any text");
-        match slot {
-            Slot::Entry(_, key) => self.payload(key.len(), "key", input),
-            _ => Ok(()),
-        }
-    }
-
-    fn leave(&mut self, _: Slot<'_>) -> Result<()> {
-        self.path.truncate(self.marks.pop().unwrap_or(0));
-        Ok(())
-    }
-
-    fn close(&mut self, container: Container<'_>, input: &mut Decoder<'_, '_>) -> Result<()> {
-        match container {
-            Container::Array => self.label(self.pending(input), "end of array"),
-            Container::Map => self.label(self.pending(input), "end of map"),
-            _ => Ok(()),
-        }
-    }
-}
-
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -179,24 +130,4 @@ pub(crate) fn glimpse(bytes: &[u8]) -> String {
         text if text.len() == bytes.len() || text.len() > EXCERPT_LEN - 4 => excerpt(text),
         _ => counted(bytes.len() as u64, "byte"),
     }
-}
-
-fn meaning(scalar: Scalar<'_>, logical: Option<Logical>) -> io::Result<String> {
-    let mut text = Vec::new();
-    let value = match scalar {
-        Scalar::String(text) => excerpt(text),
-        Scalar::Bytes(bytes) | Scalar::Fixed(bytes) => glimpse(bytes),
-        Scalar::Symbol { index, name, .. } => format!("symbol {index}, {}", printable(&clip(name))),
-        _ => {
-            json::scalar_text(scalar, &mut text).map(|()| String::from_utf8_lossy(&text).into())?
-        }
-    };
-    let Some(logical) = logical else { return Ok(value) };
-    text.clear();
-    let is_number = matches!(scalar, Scalar::Int(_) | Scalar::Long(_));
-    Ok(match json::logical::write(logical, scalar, &mut text) {
-        Ok(()) if is_number => format!("{value}, the {logical} {}", text.escape_ascii()),
-        Ok(()) => format!("the {logical} {}", text.escape_ascii()),
-        Err(why) => format!("{value} ({why})"),
-    })
 }

@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod datum;
 pub(crate) mod labels;
 
 use std::io;
@@ -21,7 +22,6 @@ use std::io;
 use labels::Labels;
 
 use super::Reader;
-use super::names::root_name;
 // This is its public path. Nothing in this module uses it.
 pub use crate::file::explain::file;
 use crate::{Limits, Result, Schema};
@@ -55,8 +55,10 @@ pub fn datum(
     limits: &Limits,
     mut visit: impl FnMut(Span<'_>) -> io::Result<()>,
 ) -> Result<()> {
-    let mut labels = Labels::new(datum, 0, schema.table(), &mut visit);
-    labels.set_path(root_name(schema));
-    let walked = Reader::with_limits(schema, *limits).walk(datum, &mut labels);
-    walked.map_err(|error| labels.fault(error, 0))
+    let mut labels = Labels::new(datum, 0, &mut visit);
+    let Reader(reader) = Reader::with_limits(schema, *limits);
+    labels.set_path(reader.name());
+    let labelled =
+        reader.whole(datum, |program, input| labels.value(program, &program.root, input));
+    labelled.map_err(|error| labels.fault(error, 0))
 }

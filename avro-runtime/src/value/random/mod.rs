@@ -11,9 +11,9 @@ use fastrand::Rng;
 use scalar::{below, fixed, primitive, text};
 
 use super::Value;
-use super::names::{SharedNames, describe, root_name};
-use crate::datum::complete;
+use crate::datum::{complete, root_name};
 use crate::error::Limit;
+use crate::program::Layout;
 use crate::{Error, ErrorKind, Limits, Result, Schema};
 
 /// After this many values in one datum, arrays and maps stay empty and unions take their
@@ -40,7 +40,6 @@ pub struct Random {
     schema: Schema,
     limits: Limits,
     heights: Heights,
-    names: SharedNames,
     rng: Rng,
 }
 
@@ -61,13 +60,15 @@ impl Random {
             Some(height) if height <= limits.nesting => {}
             None if is_complete => {
                 let why = "each would hold itself, an enum with no symbols or an empty union";
-                let message = format_args!("{} has no values: {why}", describe(table, root));
+                let message = format_args!(
+                    "{} has no values: {why}",
+                    Layout::of(schema).describe(Layout::of(schema).root)
+                );
                 return Err(Error::new(ErrorKind::Schema, message));
             }
             _ => return Err(Error::limit(Limit::Nesting).under(&limits)),
         }
-        let (schema, names) = (schema.clone(), SharedNames::default());
-        Ok(Self { schema, limits, heights, names, rng: Rng::with_seed(seed) })
+        Ok(Self { schema: schema.clone(), limits, heights, rng: Rng::with_seed(seed) })
     }
 
     /// The next value.
@@ -75,9 +76,9 @@ impl Random {
     /// # Errors
     /// If the schema forces it past [`Limits::datum_memory`].
     pub fn value(&mut self) -> Result<Value> {
-        let Self { schema, limits, heights, names, rng } = self;
-        let table = schema.table();
-        let mut maker = Maker { table, limits, heights, names, rng, values: 0, memory: 0 };
+        let Self { schema, limits, heights, rng } = self;
+        let (table, layout) = (schema.table(), Layout::of(schema));
+        let mut maker = Maker { table, limits, heights, layout, rng, values: 0, memory: 0 };
         maker
             .value(schema.root_type(), 0)
             .map_err(|error| complete(error, root_name(schema), 0, limits))
@@ -130,7 +131,7 @@ struct Maker<'a> {
     table: &'a Table,
     limits: &'a Limits,
     heights: &'a Heights,
-    names: &'a SharedNames,
+    layout: &'a Layout,
     rng: &'a mut Rng,
     values: usize,
     memory: usize,
@@ -164,7 +165,7 @@ impl Maker<'_> {
     }
 
     fn named(&mut self, id: NamedId, depth: usize) -> Result<Value> {
-        let names = self.names.of(self.table, id);
+        let names = &self.layout.record(self.layout.key_of(id)).members.names;
         match &self.table[id].definition {
             Definition::Enum { .. } => {
                 Ok(Value::Enum(Arc::clone(&names[below(names.len(), self.rng)])))

@@ -8,7 +8,8 @@ use fastrand::Rng;
 
 use crate::Result;
 use crate::logical::{BigDecimal, wire};
-use crate::value::{Value, logical};
+use crate::program::padded;
+use crate::value::Value;
 use crate::wire::Encoder;
 
 const MAX_DIGITS: u32 = 60;
@@ -47,7 +48,7 @@ pub(super) fn fixed(size: usize, logical: Option<Logical>, rng: &mut Rng) -> Res
     match logical {
         Some(Logical::Decimal { precision, .. }) => {
             let unscaled = digits(precision, rng).to_signed_bytes_be();
-            logical::padded(&unscaled, size).map_err(Encoder::invalid)
+            padded(&unscaled, size).map_err(Encoder::invalid)
         }
         Some(Logical::Uuid) => Ok(uuid(rng).into()),
         _ => Ok(bytes(size, rng)),

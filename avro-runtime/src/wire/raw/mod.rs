@@ -9,7 +9,8 @@ mod text;
 
 pub(super) use cursor::Cursor;
 pub(super) use stack::stack_pointer;
-pub(super) use text::{assign, owned, utf8};
+pub(super) use text::utf8;
+pub(crate) use text::{assign, owned};
 
 /// `i32` or `i64`. The vector code relies on there being no other.
 pub(crate) trait Integer: Copy + Default + Into<i64> + TryFrom<i64> {}

@@ -80,7 +80,7 @@ pub(super) unsafe fn copy(from: &[u8], to: *mut u8) {
 
 /// `text.to_owned()`, which stays a call in each arm of a resolver's `match`, inlined.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(in crate::wire) fn owned(text: &str) -> String {
+pub(crate) fn owned(text: &str) -> String {
     if text.is_empty() {
         return String::new();
     }
@@ -99,7 +99,7 @@ pub(in crate::wire) fn owned(text: &str) -> String {
 
 /// Replaces the contents of `string`, which keeps its buffer if that is large enough.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(in crate::wire) fn assign(string: &mut String, text: &str) {
+pub(crate) fn assign(string: &mut String, text: &str) {
     if string.capacity() < text.len() {
         *string = String::with_capacity(text.len());
     }

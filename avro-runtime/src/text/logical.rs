@@ -8,7 +8,7 @@ use avro_idl::ir::Logical;
 use crate::error::excerpt;
 use crate::logical::unscaled::{self, MAX_PRECISION, Shape};
 use crate::logical::{self, BigDecimal, Duration, Uuid, ValueError, wire};
-use crate::value::sink::Scalar;
+use crate::program::Token;
 
 /// Converting between bases takes more than linear time, so longer decimals have no text.
 const MAX_DECIMAL_BYTES: usize = 1 << 13;
@@ -36,15 +36,16 @@ macro_rules! with_temporal {
 /// Appends the text of `scalar`, which is of the type that underlies `logical`.
 pub(crate) fn write(
     logical: Logical,
-    scalar: Scalar<'_>,
+    scalar: Token<'_, '_>,
     out: &mut Vec<u8>,
 ) -> Result<(), ValueError> {
     let mut show = |text: &dyn Display| write!(out, "{text}").expect("a vector takes any text");
     let (count, bytes) = match scalar {
-        Scalar::Int(count) => (count.into(), &[][..]),
-        Scalar::Long(count) => (count, &[][..]),
-        Scalar::Bytes(bytes) | Scalar::Fixed(bytes) => (0, bytes),
-        Scalar::String(text) => return wire::read_uuid(text.as_bytes()).map(|uuid| show(&uuid)),
+        Token::Int(count) => (count.into(), &[][..]),
+        Token::Long(count) => (count, &[][..]),
+        Token::Bytes(bytes) | Token::Fixed(bytes) => (0, bytes),
+        Token::String(text) => return wire::read_uuid(text.as_bytes()).map(|uuid| show(&uuid)),
+        Token::LossyString(text) => return wire::read_uuid(text).map(|uuid| show(&uuid)),
         _ => unreachable!("no logical type has this underlying type"),
     };
     match logical {
@@ -70,13 +71,13 @@ fn too_long() -> ValueError {
 }
 
 /// What a text stands for.
-pub(super) enum Underlying {
+pub(crate) enum Underlying {
     Count(i64),
     /// Not yet padded to the size of a fixed.
     Bytes(Vec<u8>),
 }
 
-pub(super) fn parse(
+pub(crate) fn parse(
     logical: Logical,
     text: &str,
     is_fixed: bool,

@@ -10,7 +10,7 @@ use avro_idl::is_unprintable;
 
 /// Appends `text` as a JSON string.
 #[inline]
-pub(super) fn string(text: &str, out: &mut Vec<u8>) {
+pub(crate) fn string(text: &str, out: &mut Vec<u8>) {
     if any(text, |byte| (byte < 0x20) | (byte == b'"') | (byte == b'\\') | may_control(byte)) {
         return escaped(text, out);
     }
@@ -21,7 +21,7 @@ pub(super) fn string(text: &str, out: &mut Vec<u8>) {
 }
 
 /// Appends `bytes` as a JSON string with one code point for each.
-pub(super) fn bytes(bytes: &[u8], out: &mut Vec<u8>) {
+pub(crate) fn bytes(bytes: &[u8], out: &mut Vec<u8>) {
     /// How each byte is spelt, padded so that it is copied in one step, and the true length.
     static SPELLINGS: LazyLock<[([u8; 8], usize); 256]> = LazyLock::new(|| {
         std::array::from_fn(|byte| {

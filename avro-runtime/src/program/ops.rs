@@ -1,0 +1,118 @@
+//! What a compiled reader is made of.
+
+use std::sync::Arc;
+
+use super::{Layout, Node};
+use crate::wire::{RunId, Skipper};
+
+/// How to read data of a writer's schema as a reader's.
+pub(crate) struct Program {
+    /// The reader's schema.
+    pub(crate) layout: Arc<Layout>,
+    pub(crate) root: Op,
+    /// Records refer to each other by their positions here, which is what lets them recurse.
+    pub(super) records: Vec<RecordOps>,
+    pub(super) skipper: Skipper,
+}
+
+/// How to read one value.
+pub(crate) struct Op {
+    pub(super) code: Code,
+    /// Set if the writer has a union of null and what `code` reads, and the reader takes both.
+    pub(super) null: Option<Null>,
+    /// The branch of the reader's union that takes what `code` reads, if the reader has a union.
+    pub(crate) branch: Option<u32>,
+    /// Whether that union is a [`Shape::Union`](super::Shape::Union), and not just nullable.
+    pub(crate) is_in_wide_union: bool,
+    /// The reader's type for what `code` reads.
+    pub(crate) node: Node,
+}
+
+/// Where a nullable value's null is on each side.
+#[derive(Clone, Copy)]
+pub(super) struct Null {
+    pub(super) writer_branch: u8,
+    pub(super) reader_branch: u32,
+}
+
+#[repr(u8)] // A tag of its own is quicker to test than a niche.
+pub(super) enum Code {
+    Null,
+    Boolean,
+    Int,
+    Long,
+    Float,
+    Double,
+    IntAsLong,
+    IntAsFloat,
+    IntAsDouble,
+    LongAsFloat,
+    LongAsDouble,
+    FloatAsDouble,
+    Bytes,
+    /// Bytes that hold a `decimal`.
+    Decimal,
+    /// Bytes that hold a `big-decimal`.
+    BigDecimal,
+    String,
+    /// A string that holds a `uuid`.
+    Uuid,
+    Fixed(usize),
+    /// An enum of so many symbols, which is the same on both sides.
+    Symbol {
+        key: u32,
+        count: usize,
+    },
+    /// For each of the writer's symbols, the reader's position, or why there is none.
+    MappedSymbol {
+        key: u32,
+        targets: Box<[Result<usize, String>]>,
+    },
+    Array(Box<Items>),
+    Map(Box<Items>),
+    Record(usize),
+    /// The writer has a union: an op for each of its branches.
+    Union(Box<[Op]>),
+    /// A branch of the writer's that the reader can't take. The text says what each side has.
+    Fail(Box<str>),
+    /// The writer lacks the field, and the reader has this default for it.
+    Default(Arc<FieldDefault>),
+}
+
+/// How to read an array's items or a map's values.
+pub(crate) struct Items {
+    pub(crate) op: Op,
+    /// Whether the writer's items take no bytes. Never so for the entries of a map.
+    pub(crate) are_empty: bool,
+}
+
+/// A default in the binary encoding, so that it is read as data is.
+pub(crate) struct FieldDefault {
+    pub(crate) bytes: Box<[u8]>,
+    pub(crate) op: Op,
+}
+
+/// How to read one record.
+#[derive(Default)]
+pub(crate) struct RecordOps {
+    /// The reader's record, as a key of the layout.
+    pub(crate) key: u32,
+    /// One for each of the reader's fields, in the order of the writer's, and then the defaults.
+    pub(crate) fields: Box<[FieldOp]>,
+    /// Whether that is the reader's order too.
+    pub(crate) is_in_order: bool,
+    /// The writer's fields after the last that the reader has.
+    pub(super) skip_after: Option<RunId>,
+    /// What the limits need to know of the writer's record.
+    pub(super) is_empty: bool,
+    pub(super) writer_field_count: usize,
+}
+
+/// How to read one of the reader's fields.
+pub(crate) struct FieldOp {
+    pub(crate) op: Op,
+    /// The position of the reader's field.
+    pub(crate) target: usize,
+    /// The writer's fields just before it that the reader lacks.
+    pub(super) skip_before: Option<RunId>,
+}

@@ -1,0 +1,144 @@
+//! Compiles types of the IR to the steps that skip them.
+
+use std::collections::HashMap;
+
+use avro_idl::ir::{Definition, Kind, NamedId, Table, Type};
+use avro_idl::resolve::plan::{Action, FieldStep, RecordPlan};
+
+use super::{Code, Op, Record, Run, RunId, Skipper};
+
+/// Makes a [`Skipper`] for types of one table.
+pub(crate) struct SkipperBuilder<'t> {
+    table: &'t Table,
+    runs: Vec<Run>,
+    records: HashMap<NamedId, RunId>,
+    /// The records whose runs are still blank. They wait here so that no chain of references,
+    /// however long, makes the builder recurse.
+    pending: Vec<(NamedId, RunId)>,
+}
+
+impl<'t> SkipperBuilder<'t> {
+    pub(crate) fn new(table: &'t Table) -> Self {
+        Self { table, runs: Vec::new(), records: HashMap::new(), pending: Vec::new() }
+    }
+
+    /// The run that skips one value of `ty`.
+    pub(crate) fn value(&mut self, ty: &Type) -> RunId {
+        match self.op(ty) {
+            Op { null_branch: None, code: Code::Record(run) } => run,
+            op => self.add(run_of(vec![op], Vec::new(), None)),
+        }
+    }
+
+    /// The steps of `record` that fill a field, each with the run of skipped fields before it. If
+    /// the record ends with skipped fields, their run comes last, with no step.
+    pub(crate) fn group_skips<'p>(
+        &mut self,
+        record: &'p RecordPlan,
+    ) -> Vec<(Option<RunId>, Option<&'p FieldStep>)> {
+        let (mut groups, mut skipped) = (Vec::new(), Vec::new());
+        for step in record.fields.iter().map(Some).chain([None]) {
+            if let Some(FieldStep { action: Action::Skip { name, ty }, .. }) = step {
+                skipped.push((name.as_str(), ty));
+            } else if !skipped.is_empty() {
+                let run = self.fields(skipped.drain(..), None);
+                groups.push((Some(self.add(run)), step));
+            } else if step.is_some() {
+                groups.push((None, step));
+            }
+        }
+        groups
+    }
+
+    pub(crate) fn finish(mut self) -> Skipper {
+        while let Some((id, run)) = self.pending.pop() {
+            let named = &self.table[id];
+            let record = Record { is_empty: named.is_empty, field_count: named.fields().len() };
+            let fields = named.fields().iter().map(|field| (field.name.as_str(), &field.ty));
+            self.runs[run.0 as usize] = self.fields(fields, Some(record));
+        }
+        Skipper { runs: self.runs }
+    }
+
+    fn add(&mut self, run: Run) -> RunId {
+        self.runs.push(run);
+        RunId(u32::try_from(self.runs.len() - 1).expect("a schema has fewer than 2^32 types"))
+    }
+
+    fn fields<'f>(
+        &mut self,
+        fields: impl Iterator<Item = (&'f str, &'f Type)>,
+        record: Option<Record>,
+    ) -> Run {
+        let mut fields = fields.map(|(name, ty)| (name, self.op(ty))).peekable();
+        let (mut ops, mut names) = (Vec::new(), Vec::new());
+        while let Some(first) = fields.next() {
+            let is_fixed = fixed_len(&first.1).is_some();
+            let mut group = vec![first];
+            while let Some(next) = fields.next_if(|(_, op)| is_fixed && fixed_len(op).is_some()) {
+                group.push(next);
+            }
+            if let Ok(count @ 2..) = u32::try_from(group.len()) {
+                let lens = group.iter().filter_map(|(_, op)| fixed_len(op));
+                let code = Code::Merged { count, len: lens.fold(0, usize::saturating_add) };
+                group.insert(0, ("", Op { null_branch: None, code }));
+            }
+            for (name, op) in group {
+                names.push(name.into());
+                ops.push(op);
+            }
+        }
+        run_of(ops, names, record)
+    }
+
+    fn op(&mut self, ty: &Type) -> Op {
+        match ty.as_nullable() {
+            Some((null, other)) => Op { null_branch: Some(null), code: self.code(other) },
+            None => Op { null_branch: None, code: self.code(ty) },
+        }
+    }
+
+    fn code(&mut self, ty: &Type) -> Code {
+        match &ty.kind {
+            Kind::Null => Code::Fixed(0),
+            Kind::Boolean => Code::Boolean,
+            Kind::Int => Code::Int,
+            Kind::Long => Code::Long,
+            Kind::Float => Code::Fixed(4),
+            Kind::Double => Code::Fixed(8),
+            Kind::Bytes | Kind::String => Code::Sized,
+            Kind::Array(items) => Code::Array(self.value(items)),
+            Kind::Map(values) => Code::Map(self.value(values)),
+            Kind::Union(branches) => Code::Union(branches.iter().map(|ty| self.code(ty)).collect()),
+            &Kind::Named(id) => match &self.table[id].definition {
+                Definition::Fixed { size } => Code::Fixed(*size),
+                Definition::Enum { symbols, .. } => Code::Symbol(symbols.len()),
+                Definition::Record { .. } => Code::Record(self.record(id)),
+            },
+        }
+    }
+
+    fn record(&mut self, id: NamedId) -> RunId {
+        if let Some(&run) = self.records.get(&id) {
+            return run;
+        }
+        let run = self.add(Run::default());
+        self.records.insert(id, run);
+        self.pending.push((id, run));
+        run
+    }
+}
+
+fn fixed_len(op: &Op) -> Option<usize> {
+    match *op {
+        Op { null_branch: None, code: Code::Fixed(len) } => Some(len),
+        _ => None,
+    }
+}
+
+fn run_of(ops: Vec<Op>, names: Vec<Box<str>>, record: Option<Record>) -> Run {
+    let is_varint = |op: &Op| matches!(op, Op { null_branch: None, code: Code::Int | Code::Long });
+    let has_ints = || ops.iter().any(|op| matches!(op.code, Code::Int));
+    let only_varints = (!ops.is_empty() && ops.iter().all(is_varint)).then(has_ints);
+    Run { ops: ops.into(), names: names.into(), record, only_varints }
+}
