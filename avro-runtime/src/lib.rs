@@ -41,8 +41,8 @@
 //! | feature | gives | default |
 //! | --- | --- | --- |
 //! | `macros` | `#[derive(Avro)]` and `generate!` | on |
-//! | `deflate`, `snappy`, `zstandard` | those codecs of container files | on |
-//! | `bzip2`, `xz` | those codecs | |
+//! | `deflate`, `snappy`, `zstandard`, `lz4` | those codecs of container files | on |
+//! | `bzip2`, `xz` | those codecs, and with `xz` the C library's `lzma` | |
 //! | `rayon` | compressing and decoding a file on several threads | |
 //! | `tokio` | async files and messages | |
 //! | `registry` | a client for Confluent's schema registry | |

@@ -11,7 +11,6 @@ use crate::datum::root_name;
 use crate::error::Limit;
 use crate::program::skip_datum;
 use crate::record::{BlockContents, Cursor};
-use crate::wire::Decoder;
 use crate::{Error, ErrorKind, Result, value};
 
 /// A block as it is stored. Only its framing has been checked.
@@ -82,28 +81,25 @@ impl RawBlock {
     ///
     /// Bytes left over after the last record are an error, and after an error the iterator ends.
     pub fn datums(&self) -> impl Iterator<Item = Result<&[u8]>> {
+        let mut cursor = Cursor::new(&self.contents);
+        iter::from_fn(move || self.next_datum(&mut cursor, None))
+    }
+
+    /// Returns the bytes of the record at `cursor`. A `checker`, which reads the file's schema, also
+    /// finds bad values, such as text that is not UTF-8.
+    pub(super) fn next_datum(
+        &self,
+        cursor: &mut Cursor,
+        checker: Option<&value::Reader>,
+    ) -> Option<Result<&[u8]>> {
         let schema = self.header.schema();
-        self.datums_by(|input| skip_datum(schema, input))
-    }
-
-    /// As [`Self::datums`], with the checks of a `reader` of the file's schema, such as for UTF-8.
-    pub(super) fn checked_datums(
-        &self,
-        reader: &value::Reader,
-    ) -> impl Iterator<Item = Result<&[u8]>> {
-        self.datums_by(|input| reader.check(input))
-    }
-
-    fn datums_by(
-        &self,
-        pass: impl Fn(&mut Decoder<'_, '_>) -> Result<()>,
-    ) -> impl Iterator<Item = Result<&[u8]>> {
-        let (mut cursor, name) = (Cursor::new(&self.contents), root_name(self.header.schema()));
-        iter::from_fn(move || {
-            cursor.next(&self.contents, name, |input| {
-                let before = input.rest();
-                pass(input).map(|()| &before[..before.len() - input.rest().len()])
-            })
+        cursor.next(&self.contents, root_name(schema), |input| {
+            let before = input.rest();
+            match checker {
+                Some(checker) => checker.check(input)?,
+                None => skip_datum(schema, input)?,
+            }
+            Ok(&before[..before.len() - input.rest().len()])
         })
     }
 
@@ -141,12 +137,28 @@ impl BlockDecompressor {
         let CompressedBlock { header, mut contents } = block;
         let (limits, origin) = (contents.limits, contents.origin);
         let locate = |error: Error| error.under(&limits).context(origin);
-        if let Some(codec) = &mut self.codec {
+        let mut may_be_cut = false;
+        // A writer that flushes with nothing to write may leave no bytes at all, in any codec.
+        if let Some(codec) = self.codec.as_mut().filter(|_| !contents.data.is_empty()) {
             let len = codec.decompress(&contents.data, &mut self.buffer, limits.block_size);
             contents.data = self.buffer.lend(0..len.map_err(locate)?);
+            may_be_cut = codec.was_unfinished();
         }
         let block = RawBlock { header, contents };
-        block.check_count().map_err(locate)?;
-        Ok(block)
+        let mut checked = block.check_count().map_err(locate);
+        if may_be_cut {
+            // Only the records can tell a stream that lacks its end mark from one that lacks more.
+            checked = checked.and_then(|()| block.datums().try_for_each(|datum| datum.map(drop)));
+            if checked.as_ref().is_err_and(|error| error.kind() != ErrorKind::Limit) {
+                let why = "the deflate data is damaged: the stream is cut short";
+                return Err(locate(Error::new(ErrorKind::Malformed, why)));
+            }
+        }
+        checked.map(|()| block)
+    }
+
+    #[cfg(feature = "rayon")]
+    pub(super) fn release_large_buffer(&mut self) {
+        self.buffer.release_if_large();
     }
 }

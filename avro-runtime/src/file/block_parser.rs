@@ -1,4 +1,4 @@
-//! Cuts the bytes after a header into blocks. Does no I/O.
+//! Cuts the bytes after a header into blocks. It does no I/O.
 
 use std::ops::Range;
 use std::task::Poll;
@@ -6,11 +6,12 @@ use std::task::Poll;
 use memchr::memmem;
 
 use super::frame::MAX_PREFIX;
-use super::header::SYNC_LEN;
+use super::header::{MAGIC, SYNC_LEN};
 use super::window::Window;
 use super::{Codec, CompressedBlock, Header};
 use crate::error::Limit;
 use crate::record::{BlockContents, Origin};
+use crate::wire::Decoder;
 use crate::{Error, ErrorKind, Limits, Result};
 
 pub(super) struct BlockParser {
@@ -19,46 +20,59 @@ pub(super) struct BlockParser {
     pub(super) limits: Limits,
     /// Whether the blocks are to be read with `ReadOptions::lossy_utf8`.
     pub(super) is_lossy: bool,
+    /// The marker that ends each block. It is the header's, unless a repair finds that one damaged.
+    pub(super) sync: [u8; SYNC_LEN],
+    /// How many blocks have been met, sound or not.
+    pub(super) blocks: u64,
     state: State,
-    /// The most bytes that a block may take in the file.
-    largest: usize,
     /// Where the sync marker that ends the header starts.
     first_marker: u64,
     /// A block is not read if the marker before it starts here or later.
     end: u64,
-    /// How many blocks have been met.
-    blocks: u64,
 }
 
 #[derive(Clone, Copy)]
 enum State {
     AtBlock,
-    /// Somewhere before a sync marker.
+    /// The window is somewhere before a sync marker.
     Searching,
     Ended,
 }
 
+/// What the count and the size of a block say. Places count from the window's first unread byte.
+#[derive(Clone, Copy)]
+pub(super) struct BlockExtent {
+    pub(super) count: u64,
+    data_start: usize,
+    pub(super) data_end: usize,
+}
+
+impl BlockExtent {
+    /// Returns the place after the block's sync marker.
+    pub(super) fn end(self) -> usize {
+        self.data_end + SYNC_LEN
+    }
+}
+
 impl BlockParser {
-    /// `window` is just past the `header`.
+    /// Starts with a `window` that is just past the `header`.
     pub(super) fn new(window: Window, header: Header, limits: Limits) -> Self {
-        // Data that can't be compressed grows, by a sixth in snappy and by less in the others.
-        let growth = match header.codec() {
-            Ok(Codec::Null) => 0,
-            _ => limits.block_size / 4 + 1024,
-        };
-        let largest = limits.block_size.saturating_add(growth).min(usize::MAX / 2);
-        let (state, first_marker) = (State::AtBlock, window.offset() - SYNC_LEN as u64);
         Self {
+            first_marker: window.offset() - SYNC_LEN as u64,
+            sync: *header.sync_marker(),
             window,
             header,
             limits,
             is_lossy: false,
-            state,
-            largest,
-            first_marker,
-            end: u64::MAX,
             blocks: 0,
+            state: State::AtBlock,
+            end: u64::MAX,
         }
+    }
+
+    /// Goes on with the blocks of another `header`, which the window is just past.
+    pub(super) fn switch_to(&mut self, header: Header) {
+        (self.sync, self.header, self.state) = (*header.sync_marker(), header, State::AtBlock);
     }
 
     /// From now on reads the blocks whose preceding sync marker starts in `range`, as Hadoop does.
@@ -72,8 +86,8 @@ impl BlockParser {
         (start < range.end).then_some(start)
     }
 
-    /// After an error, goes on at the next sync marker.
-    pub(super) fn recover(&mut self) {
+    /// Goes on after the next sync marker, even if there was an error.
+    pub(super) fn search_for_marker(&mut self) {
         self.state = State::Searching;
     }
 
@@ -82,7 +96,8 @@ impl BlockParser {
         self.state = State::Ended;
     }
 
-    /// `Pending` asks for more bytes in the window. After an error it gives no more blocks.
+    /// Returns the next block, or `Pending` to ask for more bytes in the window. After an error it
+    /// gives no more blocks.
     pub(super) fn poll(&mut self) -> Poll<Option<Result<CompressedBlock>>> {
         if let State::Searching = self.state {
             self.search();
@@ -106,7 +121,7 @@ impl BlockParser {
     pub(super) fn fail(&mut self, error: Error) -> Error {
         self.stop();
         self.blocks += 1;
-        error.under(&self.limits).context(self.origin())
+        error.context(self.origin())
     }
 
     fn origin(&self) -> Origin {
@@ -115,7 +130,7 @@ impl BlockParser {
 
     fn search(&mut self) {
         let unread = self.window.unread();
-        if let Some(at) = memmem::find(unread, self.header.sync_marker()) {
+        if let Some(at) = memmem::find(unread, &self.sync) {
             self.window.advance(at + SYNC_LEN);
             self.state = State::AtBlock;
             return;
@@ -128,41 +143,67 @@ impl BlockParser {
     }
 
     fn block(&mut self) -> Result<Poll<CompressedBlock>> {
-        let prefix = self.window.peek(|input| Ok((input.long()?, input.long()?)))?;
-        let Some(((count, size), prefix)) = prefix else {
+        let unread = self.window.unread();
+        if unread.starts_with(&MAGIC) {
+            let why = "a second header starts here: files were concatenated byte by byte, \
+                       and a repair can make one file of them";
+            return Err(Error::new(ErrorKind::Malformed, why));
+        }
+        if MAGIC.starts_with(unread) && !self.window.is_final() {
+            return Ok(Poll::Pending);
+        }
+        let Some(extent) = self.extent_at(0)? else {
             return self.wait(|_| "the file ends inside the block's count and size".into());
         };
-        let (count, size) = (natural(count, "count")?, natural(size, "size")?);
-        let size = usize::try_from(size).ok().filter(|&size| size <= self.largest);
-        let size = size.ok_or_else(|| Error::limit(Limit::BlockSize))?;
-        let len = prefix + size + SYNC_LEN;
-        let Some(marker) = self.window.unread().get(prefix + size..len) else {
+        let len = extent.end();
+        let Some(marker) = unread.get(extent.data_end..len) else {
             // With the next block's count and size, one read for each block is enough.
             self.window.want(len + MAX_PREFIX);
             return self
                 .wait(|has| format!("the file ends after {has} of the block's {len} bytes"));
         };
-        if marker != self.header.sync_marker() {
-            let at = self.window.offset() + (prefix + size) as u64;
+        if marker != self.sync {
+            let at = self.window.offset() + extent.data_end as u64;
             let why = format_args!("wrong sync marker at offset {at}");
             return Err(Error::new(ErrorKind::Malformed, why));
         }
         self.blocks += 1;
-        let (limits, data) = (self.limits, self.window.lend(prefix, size));
+        Ok(Poll::Ready(self.take_block(extent)))
+    }
+
+    /// Reads the count and the size that lie `start` bytes ahead, if they have arrived.
+    pub(super) fn extent_at(&self, start: usize) -> Result<Option<BlockExtent>> {
+        let read = |input: &mut Decoder<'_, '_>| {
+            input.take(start)?;
+            Ok((input.long()?, input.long()?))
+        };
+        let Some(((count, size), data_start)) = self.window.peek(read)? else { return Ok(None) };
+        let (count, size) = (non_negative(count, "count")?, non_negative(size, "size")?);
+        let size = usize::try_from(size).unwrap_or(usize::MAX);
+        let limits = self.limits.for_block(size);
+        // Data that can't be compressed grows, by a sixth in snappy and by less in the others.
+        let growth = match self.header.codec() {
+            Ok(Codec::Null) => 0,
+            _ => limits.block_size / 4 + 1024,
+        };
+        if size > limits.block_size.saturating_add(growth).min(usize::MAX / 4) {
+            return Err(Error::limit(Limit::BlockSize).under(&limits));
+        }
+        Ok(Some(BlockExtent { count, data_start, data_end: data_start + size }))
+    }
+
+    /// Takes the block that the window starts with, whatever its marker is, and goes on after it.
+    pub(super) fn take_block(&mut self, extent: BlockExtent) -> CompressedBlock {
+        let data = self.window.lend(extent.data_start..extent.data_end);
+        let (count, limits) = (extent.count, self.limits.for_block(data.len()));
         // Records that take no bytes are empty items themselves.
         let empty_records = if self.header.has_empty_datums() { count } else { 0 };
         let empty_items = (limits.empty_items as u64).saturating_sub(empty_records) as usize;
-        let contents = BlockContents {
-            data,
-            count,
-            limits,
-            empty_items,
-            is_lossy: self.is_lossy,
-            origin: self.origin(),
-        };
-        let block = CompressedBlock { header: self.header.clone(), contents };
-        self.window.advance(len);
-        Ok(Poll::Ready(block))
+        let (is_lossy, origin) = (self.is_lossy, self.origin());
+        let contents = BlockContents { data, count, limits, empty_items, is_lossy, origin };
+        self.window.advance(extent.end().min(self.window.unread().len()));
+        self.state = State::AtBlock;
+        CompressedBlock { header: self.header.clone(), contents }
     }
 
     /// Asks for more bytes, or says with `why` that there are none.
@@ -174,7 +215,7 @@ impl BlockParser {
     }
 }
 
-fn natural(number: i64, what: &str) -> Result<u64> {
+fn non_negative(number: i64, what: &str) -> Result<u64> {
     let negative = |_| Error::new(ErrorKind::Malformed, format_args!("negative {what} {number}"));
     u64::try_from(number).map_err(negative)
 }

@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
+/// Where several buffers may lie idle, one with more bytes than this is freed and not kept.
+pub(super) const LARGE: usize = 16 << 20;
+
 /// Its length only grows, so that it is zeroed once and not for each block.
 #[derive(Clone, Default)]
 pub(super) struct Buffer(Arc<Vec<u8>>);
@@ -25,6 +28,12 @@ impl Buffer {
             self.unique().copy_within(keep, 0);
         }
         self.unique()
+    }
+
+    pub(super) fn release_if_large(&mut self) {
+        if self.len() > LARGE {
+            *self = Self::default();
+        }
     }
 
     /// The bytes of a buffer that is not lent.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::mem;
 
+use super::buffer::LARGE;
 use super::frame::{Batch, BlockCompressor, Frame, MAX_PREFIX};
 use super::header::{self, CODEC_KEY, Metadata, SCHEMA_KEY};
 #[cfg(feature = "rayon")]
@@ -15,6 +16,7 @@ use crate::{Error, ErrorKind, Limits, Result, Schema, datum};
 
 pub(super) struct FileBuilder {
     pub(super) header: Header,
+    /// The limits for a block that this makes, however well it compresses.
     pub(super) limits: Limits,
     pub(super) codec: Codec,
     open: Batch,
@@ -44,17 +46,18 @@ impl FileBuilder {
             (codec, _) => codec.unwrap_or_default(),
         };
         let mut metadata = Metadata::default();
-        match model.and_then(|model| model.get(SCHEMA_KEY)) {
+        match model.map(Header::schema_text) {
             Some(text) => metadata.push(SCHEMA_KEY, text),
             None => metadata.push(SCHEMA_KEY, schema.to_json().as_bytes()),
         }
         metadata.push(CODEC_KEY, codec.name().as_bytes());
-        let replaced: BTreeSet<_> = options.metadata.iter().map(|entry| &*entry.0).collect();
+        let entries = options.entries();
+        let replaced: BTreeSet<_> = entries.iter().map(|entry| entry.0).collect();
         let inherited = model.into_iter().flat_map(Header::user_metadata);
         for (key, value) in inherited.filter(|entry| !replaced.contains(entry.0)) {
             metadata.push(key, value);
         }
-        for (key, value) in &options.metadata {
+        for (key, value) in entries {
             if header::is_reserved(key) {
                 let why = format!(
                     "the metadata key {} is reserved: it starts with `avro.`",
@@ -64,7 +67,8 @@ impl FileBuilder {
             }
             metadata.push(key, value);
         }
-        let mut builder = Self::resume(Header::new(metadata, schema.clone()), options)?;
+        let sync = options.sync_marker.unwrap_or_else(|| uuid::Uuid::new_v4().into_bytes());
+        let mut builder = Self::resume(Header::new(metadata, sync, schema.clone()), options)?;
         let bytes = builder.header.encode(&options.limits)?;
         builder.ready.push_back(Ok(Frame { bytes, start: 0 }));
         Ok(builder)
@@ -72,7 +76,7 @@ impl FileBuilder {
 
     /// For more blocks of the file that has `header`.
     pub(super) fn resume(header: Header, options: &WriteOptions) -> Result<Self> {
-        let (codec, limits) = (header.codec()?, options.limits);
+        let (codec, limits) = (header.codec()?, options.limits.for_block(0));
         let level =
             codec.level(options.level.filter(|_| options.codec.unwrap_or(codec) == codec))?;
         Ok(Self {
@@ -206,7 +210,9 @@ impl FileBuilder {
         let Some(Ok(frame)) = self.ready.front_mut() else { return };
         frame.start += len;
         if frame.start == frame.bytes.len() {
-            self.spare.push(mem::take(&mut frame.bytes));
+            if frame.bytes.capacity() <= LARGE {
+                self.spare.push(mem::take(&mut frame.bytes));
+            }
             self.ready.pop_front();
         }
     }

@@ -62,6 +62,7 @@ impl BlockCompressor {
             let len = codec.compress(&batch.bytes[MAX_PREFIX..], &mut self.scratch)?;
             batch.bytes.truncate(MAX_PREFIX);
             batch.bytes.extend_from_slice(&self.scratch[..len]);
+            self.scratch.release_if_large();
         }
         Ok(batch.frame(sync))
     }

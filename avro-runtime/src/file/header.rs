@@ -22,6 +22,8 @@ struct Contents {
     metadata: Metadata,
     sync: [u8; SYNC_LEN],
     schema: Schema,
+    /// It is looked up once, since there may be many entries. `None` if its name is unknown.
+    codec: Option<Codec>,
 }
 
 /// The entries of the map, still encoded, so that many small ones take no more memory than bytes.
@@ -54,22 +56,32 @@ impl Metadata {
     fn get(&self, key: &str) -> Option<&[u8]> {
         self.iter().filter(|entry| entry.0 == key).last().map(|entry| entry.1)
     }
+
+    /// Returns a value that is text, without the padding or the C string's NUL that may end it.
+    fn text(&self, key: &str) -> Option<&[u8]> {
+        let value = self.get(key)?;
+        Some(&value[..value.iter().rposition(|&byte| byte > b' ').map_or(0, |last| last + 1)])
+    }
+
+    fn codec(&self) -> Result<Codec> {
+        self.text(CODEC_KEY).map_or(Ok(Codec::Null), |name| String::from_utf8_lossy(name).parse())
+    }
 }
 
 impl Header {
-    /// The header of a new file, whose `metadata` has `schema` in it.
-    pub(super) fn new(metadata: Metadata, schema: Schema) -> Self {
-        Self(Arc::new(Contents { metadata, sync: uuid::Uuid::new_v4().into_bytes(), schema }))
+    /// Makes a header whose `metadata` has `schema` in it.
+    pub(super) fn new(metadata: Metadata, sync: [u8; SYNC_LEN], schema: Schema) -> Self {
+        Self(Arc::new(Contents { codec: metadata.codec().ok(), metadata, sync, schema }))
     }
 
     /// The header that was read from a file.
     pub(super) fn parse(metadata: Metadata, sync: [u8; SYNC_LEN], limits: &Limits) -> Result<Self> {
-        let Some(text) = metadata.get(SCHEMA_KEY) else {
+        let Some(text) = metadata.text(SCHEMA_KEY) else {
             return Err(Error::new(ErrorKind::Malformed, "it has no `avro.schema`"));
         };
         // As in Java, a doc in another encoding doesn't lock anyone out of the data.
         let schema = Schema::parse_lenient(&String::from_utf8_lossy(text), &schema_limits(limits))?;
-        Ok(Self(Arc::new(Contents { metadata, sync, schema })))
+        Ok(Self::new(metadata, sync, schema))
     }
 
     /// The header's bytes, unless a reader with these limits would refuse them.
@@ -105,6 +117,11 @@ impl Header {
         })
     }
 
+    /// Returns the schema as the file spells it.
+    pub(super) fn schema_text(&self) -> &[u8] {
+        self.0.metadata.text(SCHEMA_KEY).unwrap_or_default()
+    }
+
     /// The schema that the file was written with.
     pub fn schema(&self) -> &Schema {
         &self.0.schema
@@ -113,9 +130,9 @@ impl Header {
     /// The codec of the file's blocks.
     ///
     /// # Errors
-    /// If the header names one that is not in the specification.
+    /// If the header names one that is unknown.
     pub fn codec(&self) -> Result<Codec> {
-        self.get(CODEC_KEY).map_or(Ok(Codec::Null), |name| String::from_utf8_lossy(name).parse())
+        self.0.codec.map_or_else(|| self.0.metadata.codec(), Ok)
     }
 
     /// The metadata under `key`.
@@ -128,7 +145,7 @@ impl Header {
         self.0.metadata.iter()
     }
 
-    /// The random bytes that end the header and each block.
+    /// Returns the bytes, as a rule random ones, that end the header and each block.
     pub fn sync_marker(&self) -> &[u8; 16] {
         &self.0.sync
     }
@@ -164,5 +181,19 @@ impl fmt::Debug for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let entries = self.metadata().map(|(key, value)| (key, String::from_utf8_lossy(value)));
         f.debug_map().entries(entries).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_codec_is_known_without_a_search_of_the_metadata() {
+        let mut metadata = Metadata::default();
+        metadata.push(CODEC_KEY, b"snappy");
+        let mut header = Header::new(metadata, [0; SYNC_LEN], r#""int""#.parse().unwrap());
+        Arc::get_mut(&mut header.0).unwrap().metadata = Metadata::default();
+        assert_eq!(header.codec().unwrap(), Codec::Snappy);
     }
 }

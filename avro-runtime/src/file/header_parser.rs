@@ -11,15 +11,15 @@ use crate::wire::Decoder;
 use crate::{Error, ErrorKind, Limits, Result};
 
 /// How far a header has been read. Each part is read once, however small the pieces are.
-#[derive(Default)]
 pub(super) struct HeaderParser {
+    /// Where in the file the header starts.
+    start: u64,
     next: Part,
     metadata: Metadata,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 enum Part {
-    #[default]
     Magic,
     /// The count of a block of the metadata's map.
     Count,
@@ -29,6 +29,11 @@ enum Part {
 }
 
 impl HeaderParser {
+    /// Starts on the header that the `window` is at.
+    pub(super) fn new(window: &Window) -> Self {
+        Self { start: window.offset(), next: Part::Magic, metadata: Metadata::default() }
+    }
+
     /// `Pending` asks for more bytes in the `window`.
     pub(super) fn poll(&mut self, window: &mut Window, limits: &Limits) -> Result<Poll<Header>> {
         if let Part::Magic = self.next {
@@ -40,7 +45,9 @@ impl HeaderParser {
 
     fn advance(&mut self, window: &mut Window, limits: &Limits) -> Result<Poll<Header>> {
         loop {
-            let Some(allowed) = (limits.schema_size as u64).checked_sub(window.offset()) else {
+            let Some(allowed) =
+                (limits.schema_size as u64).checked_sub(window.offset() - self.start)
+            else {
                 return Err(Error::limit(Limit::SchemaSize));
             };
             let Some((sync, len)) = window.peek(|input| self.read_part(input, allowed))? else {
@@ -107,6 +114,7 @@ fn check_magic(window: &Window) -> Result<()> {
         b"PAR1" => "; this looks like Parquet",
         [0x1F, 0x8B, ..] => "; this looks like gzip, so decompress it first",
         [0xC3, 0x01, ..] => "; this looks like a single-object message",
+        [0, 0, ..] => "; this looks like a message in Confluent's framing",
         [b'{' | b'[', ..] | [0xEF, 0xBB, 0xBF, _] => "; this looks like text",
         _ => "",
     };

@@ -45,6 +45,7 @@ mod writer;
 // Jobs on whole files.
 mod copy;
 pub(crate) mod explain;
+mod recovery;
 mod repair;
 
 #[cfg(feature = "tokio")]

@@ -1,5 +1,7 @@
 //! The settings of readers and writers.
 
+use std::collections::BTreeSet;
+
 use super::Codec;
 use crate::{Limits, ResolveOptions};
 
@@ -56,7 +58,9 @@ pub struct WriteOptions {
     pub(super) codec: Option<Codec>,
     pub(super) level: Option<i32>,
     pub(super) block_size: usize,
-    pub(super) metadata: Vec<(String, Vec<u8>)>,
+    /// Of several entries with one key, the last counts.
+    metadata: Vec<(String, Vec<u8>)>,
+    pub(super) sync_marker: Option<[u8; 16]>,
     pub(super) limits: Limits,
     #[cfg(feature = "rayon")]
     pub(super) parallel: bool,
@@ -70,6 +74,7 @@ impl WriteOptions {
             level: None,
             block_size: 64 << 10,
             metadata: Vec::new(),
+            sync_marker: None,
             limits: Limits::DEFAULT,
             #[cfg(feature = "rayon")]
             parallel: false,
@@ -96,10 +101,25 @@ impl WriteOptions {
     /// Sets an entry of the header. Keys that start with `avro.` are reserved, and a writer refuses
     /// them.
     pub fn metadata(mut self, key: impl Into<String>, value: impl Into<Vec<u8>>) -> Self {
-        let key = key.into();
-        self.metadata.retain(|entry| entry.0 != key);
-        self.metadata.push((key, value.into()));
+        self.metadata.push((key.into(), value.into()));
         self
+    }
+
+    /// Sets the 16 bytes that end the header and each block, in place of random ones. The same
+    /// records and options then give the same file. A file that is appended to keeps its own marker.
+    ///
+    /// Splits and repairs find blocks by the marker, so choose bytes that the data does not hold.
+    pub fn sync_marker(self, sync_marker: [u8; 16]) -> Self {
+        Self { sync_marker: Some(sync_marker), ..self }
+    }
+
+    /// Returns the metadata in the order in which it was set, with each key once.
+    pub(super) fn entries(&self) -> Vec<(&str, &[u8])> {
+        let mut seen = BTreeSet::new();
+        let latest_first = self.metadata.iter().rev().filter(|(key, _)| seen.insert(key));
+        let mut entries: Vec<_> = latest_first.map(|(key, value)| (&**key, &**value)).collect();
+        entries.reverse();
+        entries
     }
 
     /// The limits of the file's readers: the writer writes nothing that they would refuse.

@@ -29,10 +29,10 @@ use crate::{Limits, Result};
 /// # Ok::<(), avro_runtime::Error>(())
 /// ```
 pub struct RawReader<R> {
-    source: R,
+    pub(super) source: R,
     pub(super) parser: BlockParser,
     /// Made on first use, so that the header can be read whatever the codec is.
-    decompressor: Option<BlockDecompressor>,
+    pub(super) decompressor: Option<BlockDecompressor>,
 }
 
 impl<R: Read> RawReader<R> {
@@ -46,13 +46,8 @@ impl<R: Read> RawReader<R> {
 
     /// As [`new`](Self::new), with other limits.
     pub fn with_limits(mut source: R, limits: Limits) -> Result<Self> {
-        let (mut window, mut parser) = (Window::default(), HeaderParser::default());
-        let header = loop {
-            match parser.poll(&mut window, &limits)? {
-                Poll::Ready(header) => break header,
-                Poll::Pending => fill(&mut window, &mut source)?,
-            }
-        };
+        let mut window = Window::default();
+        let header = read_header(&mut window, &mut source, &limits)?;
         Ok(Self { source, parser: BlockParser::new(window, header, limits), decompressor: None })
     }
 
@@ -128,7 +123,22 @@ impl<R> fmt::Debug for RawReader<R> {
     }
 }
 
-fn fill(window: &mut Window, source: &mut impl Read) -> io::Result<()> {
+pub(super) fn read_header(
+    window: &mut Window,
+    source: &mut impl Read,
+    limits: &Limits,
+) -> Result<Header> {
+    let mut parser = HeaderParser::new(window);
+    loop {
+        match parser.poll(window, limits)? {
+            Poll::Ready(header) => return Ok(header),
+            Poll::Pending => fill(window, source)?,
+        }
+    }
+}
+
+/// Reads once from `source` into the `window`.
+pub(super) fn fill(window: &mut Window, source: &mut impl Read) -> io::Result<()> {
     match source.read(window.room()) {
         Ok(len) => window.filled(len),
         Err(error) if error.kind() == io::ErrorKind::Interrupted => {}

@@ -1,16 +1,17 @@
 //! A file of any schema, to `std::io`.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{Read, Seek, Write};
 
 use super::builder::{FileBuilder, already_failed};
 use super::{CompressedBlock, Header, RawBlock, RawReader, WriteOptions};
 use crate::datum::root_name;
-use crate::error::{Limit, excerpt};
+use crate::error::excerpt;
 use crate::program::skip_datum;
-use crate::record::RecordWriter;
+use crate::record::{Cursor, RecordWriter};
 use crate::wire::Decoder;
-use crate::{Error, ErrorKind, Result, Schema, datum, value};
+use crate::{Error, ErrorKind, Limits, Result, Schema, datum, value};
 
 /// Writes a file whose schema is known only at run time, from encoded datums or whole blocks.
 ///
@@ -19,6 +20,8 @@ pub struct RawWriter<W: Write> {
     /// `None` once a write has failed, since whatever followed a gap would be a corrupt file.
     sink: Option<W>,
     builder: FileBuilder,
+    /// The limits of the file's readers.
+    limits: Limits,
     /// The last other file whose schema was found to be this one's.
     checked: Option<Header>,
 }
@@ -29,17 +32,21 @@ impl<W: Write> RawWriter<W> {
     /// # Errors
     /// If the codec's feature is off, the options are not valid, or writing fails.
     pub fn new(sink: W, schema: &Schema, options: WriteOptions) -> Result<Self> {
-        Self::start(sink, FileBuilder::create(schema, None, &options)?)
+        Self::start(sink, FileBuilder::create(schema, None, &options)?, options.limits)
     }
 
     /// As [`new`](Self::new), with the schema, the metadata and the codec of another file, where
     /// `options` don't set them.
     pub fn like(sink: W, model: &Header, options: WriteOptions) -> Result<Self> {
-        Self::start(sink, FileBuilder::create(model.schema(), Some(model), &options)?)
+        Self::start(
+            sink,
+            FileBuilder::create(model.schema(), Some(model), &options)?,
+            options.limits,
+        )
     }
 
-    fn start(sink: W, builder: FileBuilder) -> Result<Self> {
-        let mut writer = Self { sink: Some(sink), builder, checked: None };
+    fn start(sink: W, builder: FileBuilder, limits: Limits) -> Result<Self> {
+        let mut writer = Self { sink: Some(sink), builder, limits, checked: None };
         writer.drain()?;
         Ok(writer)
     }
@@ -76,14 +83,16 @@ impl<W: Write> RawWriter<W> {
         if self.builder.push(writer, record)? { self.drain() } else { Ok(()) }
     }
 
-    /// Adds a block of another file, in this file's codec. Its records are not looked at.
+    /// Adds a block of another file, in this file's codec. Its records are not looked at, unless the
+    /// block may be past this writer's limits: then they are written one by one, into smaller blocks.
     ///
     /// # Errors
     /// If the schemas differ in more than docs, defaults, aliases and properties.
     pub fn write_block(&mut self, block: &RawBlock) -> Result<()> {
         self.accept(&block.header)?;
-        if block.bytes().len() > self.builder.limits.block_size {
-            return Err(Error::limit(Limit::BlockSize).under(&self.builder.limits));
+        let is_too_large = block.bytes().len() > self.builder.limits.block_size;
+        if is_too_large || self.is_stricter_than(&block.contents.limits) {
+            return block.datums().try_for_each(|datum| self.write_datum(datum?));
         }
         if block.count() > 0 {
             self.builder.push_block(block.count(), block.bytes());
@@ -91,18 +100,36 @@ impl<W: Write> RawWriter<W> {
         self.drain()
     }
 
-    /// As [`write_block`](Self::write_block). If the codecs are the same, the bytes are copied.
+    /// Does what [`write_block`](Self::write_block) does, but copies the stored bytes if the codecs
+    /// are the same. Under the default limits it does not even decompress them.
     pub fn write_compressed(&mut self, block: &CompressedBlock) -> Result<()> {
-        if block.count() == 0 || block.header.codec()? != self.builder.codec {
+        let theirs = &block.contents.limits;
+        if block.count() == 0
+            || block.header.codec()? != self.builder.codec
+            || self.is_stricter_than(theirs)
+        {
             return self.write_block(&block.decompress()?);
         }
         self.accept(&block.header)?;
+        let allowed = self.limits.for_block(block.bytes().len()).block_size;
+        if self.limits != Limits::DEFAULT || theirs.block_size > allowed {
+            let decompressed = block.decompress()?;
+            if decompressed.bytes().len() > allowed {
+                return self.write_block(&decompressed);
+            }
+        }
         self.builder.push_compressed(block.count(), block.bytes());
         self.drain()
     }
 
+    /// Whether records that pass the `other` limits may be past this writer's.
+    fn is_stricter_than(&self, other: &Limits) -> bool {
+        self.limits.empty_items < other.empty_items || self.limits.nesting < other.nesting
+    }
+
     /// Fails unless the datums of the `other` file can go into this one.
-    pub(super) fn accept(&mut self, other: &Header) -> Result<()> {
+    #[doc(hidden)]
+    pub fn accept(&mut self, other: &Header) -> Result<()> {
         self.sink.as_ref().ok_or_else(already_failed)?;
         if !self.checked.as_ref().is_some_and(|checked| checked.is(other)) {
             self.header().check_same_meaning(other.schema())?;
@@ -159,7 +186,7 @@ impl<W: Read + Write + Seek> RawWriter<W> {
     ) -> Result<Self> {
         let header = inspect(&mut file, schema, options);
         let header = header.map_err(|error| error.context("can't append"))?;
-        Self::start(file, FileBuilder::resume(header, options)?)
+        Self::start(file, FileBuilder::resume(header, options)?, options.limits)
     }
 }
 
@@ -173,14 +200,18 @@ fn inspect(
     let reader = RawReader::with_limits(file, options.limits)?;
     let header = reader.header().clone();
     schema.map_or(Ok(()), |schema| header.check_same_meaning(schema))?;
-    let mut metadata = options.metadata.iter();
-    if let Some((key, _)) = metadata.find(|(key, value)| header.get(key) != Some(value)) {
+    let written: BTreeMap<_, _> = header.metadata().collect();
+    if let Some((key, _)) =
+        options.entries().iter().find(|(key, value)| written.get(key) != Some(value))
+    {
         let why = format!("the header is written already, without this value of {}", excerpt(key));
         return Err(Error::new(ErrorKind::InvalidValue, why));
     }
     let values = value::Reader::with_limits(header.schema(), options.limits);
     for block in reader {
-        block?.checked_datums(&values).try_for_each(|datum| datum.map(drop))?;
+        let block = block?;
+        let mut cursor = Cursor::new(&block.contents);
+        while block.next_datum(&mut cursor, Some(&values)).transpose()?.is_some() {}
     }
     Ok(header)
 }

@@ -1,5 +1,7 @@
 //! The bytes of a file that have arrived and are not yet read.
 
+use std::ops::Range;
+
 use bytes::Bytes;
 
 use super::buffer::Buffer;
@@ -45,9 +47,9 @@ impl Window {
         (self.start, self.offset, self.wanted) = (self.start + len, self.offset + len as u64, 0);
     }
 
-    /// `len` unread bytes, from `skip` on.
-    pub(super) fn lend(&self, skip: usize, len: usize) -> Bytes {
-        self.buffer.lend(self.start + skip..self.start + skip + len)
+    /// Shares a `range` of the unread bytes, with no copy.
+    pub(super) fn lend(&self, range: Range<usize>) -> Bytes {
+        self.buffer.lend(self.start + range.start..self.start + range.end)
     }
 
     /// Forgets what has arrived: the source has moved to `offset`.

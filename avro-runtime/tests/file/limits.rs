@@ -192,3 +192,51 @@ fn a_file_that_is_written_under_some_limits_opens_under_them() {
         assert_eq!(RawReader::with_limits(&file[..], limits).unwrap().header().schema(), &schema);
     }
 }
+
+#[test]
+fn only_the_default_limit_lets_a_block_grow_with_its_stored_size() {
+    const MIB: usize = 1 << 20;
+    let allowed = |limits: Limits| {
+        [0, 8, 10, 32, 600].map(|mib| limits.for_block(mib * MIB).block_size / MIB)
+    };
+    assert_eq!(allowed(Limits::DEFAULT), [256, 256, 320, 1024, 1024]);
+    assert_eq!(allowed(limits(|limits| limits.block_size = 256 * MIB)), [256; 5]);
+
+    // A size that is allowed gets as far as the end of the file.
+    let claim =
+        |size: usize| [handmade("\"long\"", "null", &[]), long(1), long(size as i64)].concat();
+    let kind = |size, limits| read_under::<i64>(&claim(size)[..], limits).1.unwrap().kind();
+    assert_eq!(kind(1024 * MIB, Limits::DEFAULT), ErrorKind::Truncated);
+    assert_eq!(kind(1024 * MIB + 1, Limits::DEFAULT), ErrorKind::Limit);
+    assert_eq!(
+        kind(256 * MIB + 1, limits(|limits| limits.block_size = 256 * MIB)),
+        ErrorKind::Limit
+    );
+}
+
+#[test]
+fn a_copied_block_is_split_to_fit_the_writers_limits() {
+    let strict = limits(|limits| (limits.block_size, limits.empty_items) = (100, 10));
+    let only_size = limits(|limits| limits.block_size = 100);
+    let copy = |file: &[u8], limits| {
+        let reader = RawReader::new(file).unwrap();
+        let options = WriteOptions::new().limits(limits);
+        let mut writer = RawWriter::like(Vec::new(), reader.header(), options).unwrap();
+        writer.concat(reader).unwrap();
+        writer.finish().unwrap()
+    };
+    for codec in codecs() {
+        let options = || WriteOptions::new().codec(codec);
+        let file = copy(&write(&words(99), options()), only_size);
+        assert_eq!(read_under::<String>(&file[..], only_size).0, words(99), "{codec}");
+        let file = copy(&write(&[(); 25], options()), strict);
+        assert_eq!(read_under::<()>(&file[..], strict).0.len(), 25, "{codec}");
+    }
+}
+
+#[test]
+fn a_key_that_is_set_twice_is_written_once() {
+    let file = write(&[1_i64], WriteOptions::new().metadata("k", "old").metadata("k", "new"));
+    let header = RawReader::new(&file[..]).unwrap().header().clone();
+    assert_eq!(header.metadata().skip(2).collect::<Vec<_>>(), [("k", &b"new"[..])]);
+}

@@ -6,6 +6,7 @@ mod asynchronous;
 mod corpus;
 mod damage;
 mod limits;
+mod other_writers;
 #[cfg(feature = "rayon")]
 mod parallel;
 #[cfg(feature = "macros")]

@@ -67,3 +67,32 @@ fn a_panic_reaches_the_caller() {
     });
     blocks.for_each(drop);
 }
+
+#[test]
+#[cfg(feature = "zstandard")]
+fn the_blocks_in_flight_are_bounded_by_their_bytes() {
+    use std::sync::Arc;
+
+    // A frame of so many runs of 128 Ki zeros and one more zero, which are as many longs.
+    let block = |runs: usize| {
+        let (start, run, last) = ([0x28, 0xB5, 0x2F, 0xFD, 0, 0x50], [2, 0, 0x10, 0], [9, 0, 0, 0]);
+        ((runs as i64) << 17 | 1, [&start[..], &run.repeat(runs), &last].concat())
+    };
+    // Small blocks come first, so that the large ones of 48 MiB are a surprise.
+    let (small, large) = (block(0), block(384));
+    let blocks = [[(small.0, &small.1[..]); 12], [(large.0, &large.1[..]); 12]].concat();
+    let file = handmade("\"long\"", "zstandard", &blocks);
+    rayon::ThreadPoolBuilder::new().num_threads(8).build().unwrap().install(|| {
+        let alive = Arc::new(());
+        let counter = Arc::downgrade(&alive);
+        let results = RawReader::new(&file[..]).unwrap().par_map(move |block| {
+            let guard = (block.count() > 1).then(|| counter.upgrade());
+            Ok((block.count() as i64, guard))
+        });
+        let counts = results.map(Result::unwrap).map(|(count, _guard)| {
+            assert!(Arc::strong_count(&alive) - 1 <= 4);
+            count
+        });
+        assert!(counts.eq(blocks.iter().map(|block| block.0)));
+    });
+}

@@ -67,7 +67,7 @@ fn options_that_make_no_sense_are_refused_before_anything_is_written() {
 fn a_codec_that_this_build_lacks_is_named_and_leaves_the_header_readable() {
     let off = Codec::ALL.iter().filter(|codec| codecs().all(|on| on != **codec));
     let off = off.map(|codec| (codec.name(), format!("needs the feature `{codec}`")));
-    for (name, expected) in off.chain([("lz4", "unknown codec \"lz4\"".into())]) {
+    for (name, expected) in off.chain([("lzo", "unknown codec \"lzo\"".into())]) {
         let file = handmade("\"long\"", name, &[(1, b"?")]);
         let error = Reader::<i64, _>::new(&file[..]).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Unsupported);

@@ -93,15 +93,31 @@ fn repair_saves_the_records_around_the_damage() {
     let second = crate::blocks(&sound)[1].0;
     let changed =
         |at: usize, byte| [&sound[..second + at], &[byte], &sound[second + at + 1..]].concat();
+    let zeroed = |range| {
+        let mut file = sound.clone();
+        file.get_mut::<std::ops::Range<usize>>(range).unwrap().fill(0);
+        file
+    };
     let cases = [
         ("none", sound.clone(), ["abcdef", "abcdef", ""], [4, 0, 6, 0]),
         ("count", changed(0, 0x01), ["aef", "a", "ef"], [3, 1, 3, 0]),
         ("size", changed(1, 0x7E), ["aef", "a", "ef"], [3, 1, 3, 0]),
         ("size past the end", changed(1, 0xFE), ["aef", "a", "ef"], [3, 1, 3, 0]),
         ("record", changed(4, 0x7E), ["abef", "ab", "ef"], [4, 1, 6, 2]),
-        ("text", changed(5, 0xFF), ["abef", "ab", "ef"], [4, 1, 6, 2]),
-        ("marker", changed(10, 0), ["af", "a", "f"], [2, 1, 2, 0]),
-        ("cut", sound[..sound.len() - 3].to_vec(), ["abcde", "abcde", ""], [3, 1, 5, 0]),
+        ("text", changed(5, 0xFF), ["abdef", "ab", "def"], [4, 1, 6, 1]),
+        ("marker's first byte", changed(8, 0), ["abcdef", "abcd", "ef"], [4, 1, 6, 0]),
+        ("marker's last byte", changed(23, 0), ["abcdef", "abcd", "ef"], [4, 1, 6, 0]),
+        ("marker's end", zeroed(second + 14..second + 24), ["abcdef", "abcd", "ef"], [4, 1, 6, 0]),
+        ("data and marker", zeroed(second + 7..second + 11), ["aef", "a", "ef"], [3, 1, 3, 0]),
+        (
+            "header's marker",
+            zeroed(second - 36..second - 20),
+            ["abcdef", "a", "bcdef"],
+            [4, 1, 6, 0],
+        ),
+        ("size too small", changed(1, 0x04), ["aef", "a", "ef"], [3, 1, 3, 0]),
+        ("cut marker", sound[..sound.len() - 3].to_vec(), ["abcdef", "abcdef", ""], [4, 1, 6, 0]),
+        ("cut", sound[..sound.len() - 17].to_vec(), ["abcde", "abcde", ""], [3, 1, 5, 0]),
     ];
     for (damage, file, saved, counts) in cases {
         let modes = [Keep::All, Keep::Before, Keep::After].into_iter().zip(saved);
@@ -120,5 +136,22 @@ fn repair_loses_only_the_block_that_does_not_decompress() {
         let mut expected = words(14);
         expected.drain(blocks[0].1..blocks[0].1 + blocks[1].1);
         assert_eq!(repair(&file, Keep::All).0, expected.concat(), "{codec}");
+    }
+}
+
+#[test]
+fn repair_makes_one_file_of_those_that_were_joined_if_their_schemas_agree() {
+    let part = |text: &str, codec| write(&[text.to_owned()], WriteOptions::new().codec(codec));
+    let longs = handmade("\"long\"", "null", &[(1, &[0])]);
+    let last = part("c", codecs().last().unwrap());
+    let joined = [part("a", Codec::Null), part("b", Codec::Null), longs, last].concat();
+    assert_eq!(repair(&joined, Keep::All), ("abc".into(), [3, 4, 3, 0]));
+}
+
+#[test]
+fn a_chosen_sync_marker_makes_the_same_file_each_time() {
+    for codec in codecs() {
+        let file = || write(&words(30), small_blocks(codec).sync_marker(*SYNC));
+        assert!(file() == file() && file().ends_with(SYNC), "{codec}");
     }
 }

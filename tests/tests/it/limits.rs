@@ -200,7 +200,7 @@ fn a_payload_counts_only_where_it_is_copied() {
     assert_eq!(
         Load::decode_with_limits(&datum, &small).unwrap_err().to_string(),
         "Load.content: the datum needs too many bytes of memory at byte 103; \
-         the limit is 99, raise `Limits::datum_memory` or avroc's `--max-datum-memory`"
+         the limit is 99, raise `Limits::datum_memory`"
     );
     LoadRef::decode_with_limits(&datum, &small).unwrap();
     assert_allowed(&datum, limits(|limits| limits.datum_memory = 100));

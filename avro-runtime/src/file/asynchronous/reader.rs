@@ -51,7 +51,8 @@ impl<T, R: AsyncRead + Unpin, P> AsyncReader<T, R, P> {
         options: ReadOptions,
         prepare: impl FnOnce(&Schema, ResolveOptions) -> Result<P>,
     ) -> Result<Self> {
-        let (mut window, mut parser) = (Window::default(), HeaderParser::default());
+        let mut window = Window::default();
+        let mut parser = HeaderParser::new(&window);
         let header = loop {
             if let Poll::Ready(header) = parser.poll(&mut window, &options.limits)? {
                 break header;

@@ -1,7 +1,7 @@
 use bzip2::Compression;
 use bzip2::bufread::{BzEncoder, MultiBzDecoder};
 
-use super::room::{inflate, shrink};
+use super::output::{compress_stream, decompress_stream};
 use super::{Buffer, Codec, Compress, Decompress};
 use crate::Result;
 
@@ -12,7 +12,11 @@ impl Compress for Compressor {
     fn compress(&mut self, data: &[u8], scratch: &mut Buffer) -> Result<usize> {
         // The level is the window in units of 100 kB, and one larger than the data only costs time.
         let enough = u32::try_from(data.len() / 75_000 + 1).unwrap_or(u32::MAX);
-        shrink(Codec::Bzip2, BzEncoder::new(data, Compression::new(self.0.min(enough))), scratch)
+        compress_stream(
+            Codec::Bzip2,
+            BzEncoder::new(data, Compression::new(self.0.min(enough))),
+            scratch,
+        )
     }
 }
 
@@ -20,6 +24,6 @@ pub(super) struct Decompressor;
 
 impl Decompress for Decompressor {
     fn decompress(&mut self, data: &[u8], out: &mut Buffer, limit: usize) -> Result<usize> {
-        inflate(Codec::Bzip2, MultiBzDecoder::new(data), out, limit)
+        decompress_stream(Codec::Bzip2, MultiBzDecoder::new(data), out, limit)
     }
 }

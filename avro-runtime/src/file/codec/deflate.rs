@@ -1,6 +1,9 @@
 use libdeflater::{CompressionLvl, DecompressionError};
+use miniz_oxide::inflate::TINFLStatus;
+use miniz_oxide::inflate::core::inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
+use miniz_oxide::inflate::core::{DecompressorOxide, decompress};
 
-use super::room::{Guess, damaged, failed};
+use super::output::{SizeGuess, damaged, failed};
 use super::{Buffer, Codec, Compress, Decompress};
 use crate::Result;
 
@@ -20,15 +23,39 @@ impl Compress for Compressor {
 }
 
 #[derive(Default)]
-pub(super) struct Decompressor(libdeflater::Decompressor, Guess);
+pub(super) struct Decompressor {
+    inner: libdeflater::Decompressor,
+    size: SizeGuess,
+    was_unfinished: bool,
+}
 
 impl Decompress for Decompressor {
     // Bytes after the end of the stream are ignored: Python leaves part of zlib's checksum there.
     fn decompress(&mut self, data: &[u8], out: &mut Buffer, limit: usize) -> Result<usize> {
-        self.1.fit(out, limit, |room| match self.0.deflate_decompress(data, room) {
+        self.was_unfinished = false;
+        self.size.fit(out, limit, |room| match self.inner.deflate_decompress(data, room) {
             Ok(len) => Ok(Some(len)),
             Err(DecompressionError::InsufficientSpace) => Ok(None),
-            Err(DecompressionError::BadData) => Err(damaged(Codec::Deflate, "invalid stream")),
+            Err(DecompressionError::BadData) => {
+                self.was_unfinished = true;
+                decompress_unfinished(data, room)
+            }
         })
+    }
+
+    fn was_unfinished(&self) -> bool {
+        self.was_unfinished
+    }
+}
+
+/// Reads a stream that its writer flushed but never finished, as Java does. libdeflate can't, since
+/// it takes only whole streams. Returns `None` if `room` is too small.
+#[cold]
+fn decompress_unfinished(data: &[u8], room: &mut [u8]) -> Result<Option<usize>> {
+    let mut state = Box::<DecompressorOxide>::default();
+    match decompress(&mut state, data, room, 0, TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF) {
+        (TINFLStatus::FailedCannotMakeProgress, _, len) => Ok(Some(len)),
+        (TINFLStatus::HasMoreOutput, ..) => Ok(None),
+        _ => Err(damaged(Codec::Deflate, "invalid stream")),
     }
 }

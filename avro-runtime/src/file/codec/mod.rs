@@ -4,15 +4,18 @@
 mod bzip2;
 #[cfg(feature = "deflate")]
 mod deflate;
+#[cfg(feature = "lz4")]
+mod lz4;
 #[cfg(any(
     feature = "deflate",
     feature = "snappy",
     feature = "zstandard",
     feature = "bzip2",
-    feature = "xz"
+    feature = "xz",
+    feature = "lz4"
 ))]
 #[allow(dead_code, reason = "each codec uses a part, and any of them may be off")]
-mod room;
+mod output;
 #[cfg(feature = "snappy")]
 mod snappy;
 #[cfg(feature = "xz")]
@@ -29,8 +32,8 @@ use crate::{Error, ErrorKind, Result};
 
 /// How the blocks of a file are compressed.
 ///
-/// Each codec but `Null` needs the cargo feature of its name. `deflate`, `snappy` and `zstandard`
-/// are on by default.
+/// Each codec but `Null` needs the cargo feature of its name, and `Lzma` needs `xz`. `deflate`,
+/// `snappy`, `zstandard` and `lz4` are on by default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Codec {
@@ -48,6 +51,12 @@ pub enum Codec {
     Bzip2,
     /// The smallest, and slow to write. Levels 0 to 9, and 6 by default.
     Xz,
+    /// fastavro's own codec, which is not in the specification and which Java can't read. It has no
+    /// levels.
+    Lz4,
+    /// The C library's own codec, which is not in the specification and which Java can't read. It
+    /// has no levels.
+    Lzma,
 }
 
 /// Compresses blocks, and keeps its tables from one to the next.
@@ -60,6 +69,11 @@ pub(super) trait Compress: Send + Sync {
 pub(super) trait Decompress: Send + Sync {
     /// Writes at most `limit` bytes to the start of `out`, and returns the length.
     fn decompress(&mut self, data: &[u8], out: &mut Buffer, limit: usize) -> Result<usize>;
+
+    /// Whether the last block's stream stopped with no end mark, so that it may be cut short.
+    fn was_unfinished(&self) -> bool {
+        false
+    }
 }
 
 impl Codec {
@@ -76,13 +90,15 @@ impl Codec {
             Self::Zstandard => "zstandard",
             Self::Bzip2 => "bzip2",
             Self::Xz => "xz",
+            Self::Lz4 => "lz4",
+            Self::Lzma => "lzma",
         }
     }
 
     /// The level to use when `asked` is asked for.
     pub(super) fn level(self, asked: Option<i32>) -> Result<i32> {
         let (levels, default) = match self {
-            Self::Null | Self::Snappy => return Ok(0),
+            Self::Null | Self::Snappy | Self::Lz4 | Self::Lzma => return Ok(0),
             Self::Deflate => (0..=12, 6),
             Self::Zstandard => (-131_072..=22, 3),
             Self::Bzip2 => (1..=9, 9),
@@ -115,6 +131,10 @@ impl Codec {
             Self::Bzip2 => Ok(Some(Box::new(bzip2::Compressor(level.unsigned_abs())))),
             #[cfg(feature = "xz")]
             Self::Xz => Ok(Some(Box::new(xz::Compressor(level.unsigned_abs())))),
+            #[cfg(feature = "xz")]
+            Self::Lzma => Ok(Some(Box::new(xz::RawLzma))),
+            #[cfg(feature = "lz4")]
+            Self::Lz4 => Ok(Some(Box::new(lz4::Lz4))),
             _ => Err(self.missing()),
         }
     }
@@ -134,12 +154,17 @@ impl Codec {
             Self::Bzip2 => Ok(Some(Box::new(bzip2::Decompressor))),
             #[cfg(feature = "xz")]
             Self::Xz => Ok(Some(Box::new(xz::Decompressor))),
+            #[cfg(feature = "xz")]
+            Self::Lzma => Ok(Some(Box::new(xz::RawLzma))),
+            #[cfg(feature = "lz4")]
+            Self::Lz4 => Ok(Some(Box::new(lz4::Lz4))),
             _ => Err(self.missing()),
         }
     }
 
     fn missing(self) -> Error {
-        let why = format!("the {self} codec needs the feature `{self}` of avro-runtime");
+        let feature = if self == Self::Lzma { Self::Xz } else { self };
+        let why = format!("the {self} codec needs the feature `{feature}` of avro-runtime");
         Error::new(ErrorKind::Unsupported, why)
     }
 }
@@ -154,8 +179,13 @@ impl FromStr for Codec {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        Self::ALL.iter().copied().find(|codec| codec.name() == name).ok_or_else(|| {
-            let known: Vec<_> = Self::ALL.iter().map(|codec| codec.name()).collect();
+        // Apache's C++ library has written this name.
+        if name == "zstd" {
+            return Ok(Self::Zstandard);
+        }
+        let codecs = || Self::ALL.iter().copied().chain([Self::Lz4, Self::Lzma]);
+        codecs().find(|codec| codec.name() == name).ok_or_else(|| {
+            let known: Vec<_> = codecs().map(Self::name).collect();
             let why = format!("unknown codec {}; there are {}", excerpt(name), known.join(", "));
             Error::new(ErrorKind::Unsupported, why)
         })

@@ -2,10 +2,9 @@
 
 use snap::raw::{Decoder, Encoder, decompress_len, max_compress_len};
 
-use super::room::{damaged, failed};
+use super::output::{damaged, failed, room_for_claim};
 use super::{Buffer, Codec, Compress, Decompress};
-use crate::error::Limit;
-use crate::{Error, Result};
+use crate::Result;
 
 /// No element of the format gives more than 64 bytes for 3.
 const BEST_RATIO: usize = 22;
@@ -25,14 +24,7 @@ impl Decompress for Decoder {
             return Err(damaged(Codec::Snappy, "it has no checksum"));
         };
         let len = decompress_len(data).map_err(|why| damaged(Codec::Snappy, why))?;
-        if len / BEST_RATIO > data.len() {
-            let why = format_args!("{} bytes can't hold the {len} that they claim", data.len());
-            return Err(damaged(Codec::Snappy, why));
-        }
-        if len > limit {
-            return Err(Error::limit(Limit::BlockSize));
-        }
-        let room = &mut out.reclaim(0..0, len)[..len];
+        let room = room_for_claim(Codec::Snappy, len, data.len(), BEST_RATIO, out, limit)?;
         Self::decompress(self, data, room).map_err(|why| damaged(Codec::Snappy, why))?;
         let (stated, actual) = (u32::from_be_bytes(checksum), crc32fast::hash(room));
         if stated != actual {

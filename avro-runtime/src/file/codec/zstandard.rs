@@ -1,7 +1,7 @@
 use zstd::zstd_safe::zstd_sys::ZSTD_ErrorCode::ZSTD_error_dstSize_tooSmall as TooSmall;
 use zstd::zstd_safe::{CCtx, DCtx, compress_bound, get_error_name, is_error_kind};
 
-use super::room::{Guess, damaged, failed};
+use super::output::{SizeGuess, damaged, failed};
 use super::{Buffer, Codec, Compress, Decompress};
 use crate::Result;
 
@@ -25,7 +25,7 @@ impl Compress for Compressor {
 }
 
 #[derive(Default)]
-pub(super) struct Decompressor(DCtx<'static>, Guess);
+pub(super) struct Decompressor(DCtx<'static>, SizeGuess);
 
 impl Decompress for Decompressor {
     // In one call the output is the window, so no window that a frame asks for is ever allocated.

@@ -24,16 +24,20 @@ impl ParallelCompressor {
         Self { codec, level, idle: Pool::new(), pipeline: Pipeline::new() }
     }
 
-    /// Starts on `batch`. If enough blocks are under way, waits for the oldest.
-    pub(super) fn exchange(&mut self, batch: Batch, sync: [u8; SYNC_LEN]) -> Option<Result<Frame>> {
+    /// Starts on `batch`, and waits for the oldest blocks until there is room for another.
+    pub(super) fn exchange(
+        &mut self,
+        batch: Batch,
+        sync: [u8; SYNC_LEN],
+    ) -> impl Iterator<Item = Result<Frame>> {
         let (codec, level, idle) = (self.codec, self.level, self.idle.clone());
-        self.pipeline.push(move || {
+        self.pipeline.push(batch.bytes.len(), move || {
             idle.with(
                 || BlockCompressor::new(codec, level),
                 |compressor| compressor.compress(batch, &sync),
             )
         });
-        if self.pipeline.is_full() { self.pipeline.pop() } else { None }
+        iter::from_fn(|| if self.pipeline.is_full() { self.pipeline.pop() } else { None })
     }
 
     /// Waits for each block that is under way.

@@ -1,4 +1,4 @@
-//! A bounded queue of jobs that run at once and are collected in order.
+//! A queue of jobs that run at once and are collected in order, bounded in number and in bytes.
 
 use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
@@ -10,33 +10,51 @@ use rayon::Yield;
 
 use crate::Result;
 
+/// No more jobs are started once those under way hold so many bytes of records.
+const BUDGET: usize = 128 << 20;
+
 pub(super) struct Pipeline<T> {
-    /// The mutexes are never locked: they let a writer be `Sync` with the feature as without it.
-    pending: VecDeque<Mutex<Receiver<thread::Result<T>>>>,
-    depth: usize,
+    pending: VecDeque<Job<T>>,
+    /// The sum of the jobs' sizes.
+    size: usize,
+    most_jobs: usize,
+}
+
+struct Job<T> {
+    /// The mutex is never locked: it lets a writer be `Sync` with the feature as without it.
+    outcome: Mutex<Receiver<thread::Result<T>>>,
+    size: usize,
 }
 
 impl<T: Send + 'static> Pipeline<T> {
     pub(super) fn new() -> Self {
         // Enough that no thread runs dry while the caller waits for the oldest job.
-        Self { pending: VecDeque::new(), depth: 4 * rayon::current_num_threads() }
+        Self { pending: VecDeque::new(), size: 0, most_jobs: 4 * rayon::current_num_threads() }
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.pending.len() >= self.depth
+        self.pending.len() >= self.most_jobs || self.size >= BUDGET
     }
 
-    pub(super) fn push(&mut self, job: impl FnOnce() -> T + Send + 'static) {
+    /// Returns the size that each job may have without leaving any thread idle.
+    pub(super) fn fair_share(&self) -> usize {
+        BUDGET / self.most_jobs
+    }
+
+    /// Starts `job`, which holds up to `size` bytes until it is collected.
+    pub(super) fn push(&mut self, size: usize, job: impl FnOnce() -> T + Send + 'static) {
         let (sender, receiver) = mpsc::sync_channel(1);
-        self.pending.push_back(Mutex::new(receiver));
+        self.pending.push_back(Job { outcome: Mutex::new(receiver), size });
+        self.size += size;
         // No one may be waiting any more, and then the result is dropped.
         rayon::spawn_fifo(move || drop(sender.send(panic::catch_unwind(AssertUnwindSafe(job)))));
     }
 
     /// Waits for the oldest job. If that panicked, so does this.
     pub(super) fn pop(&mut self) -> Option<T> {
-        let receiver = self.pending.pop_front()?.into_inner();
-        let receiver = receiver.unwrap_or_else(PoisonError::into_inner);
+        let job = self.pending.pop_front()?;
+        self.size -= job.size;
+        let receiver = job.outcome.into_inner().unwrap_or_else(PoisonError::into_inner);
         let outcome = loop {
             if let Ok(outcome) = receiver.try_recv() {
                 break outcome;
@@ -51,6 +69,7 @@ impl<T: Send + 'static> Pipeline<T> {
 
     pub(super) fn clear(&mut self) {
         self.pending.clear();
+        self.size = 0;
     }
 }
 

@@ -1,12 +1,15 @@
+//! Decompresses and decodes the blocks of a file on several threads.
+
 use std::io::Read;
 use std::iter;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::pipeline::{Pipeline, Pool};
-use crate::Result;
 use crate::file::block::BlockDecompressor;
-use crate::file::{Block, RawBlock, RawReader, Reader};
+use crate::file::{Block, CompressedBlock, RawBlock, RawReader, Reader};
 use crate::record::{Cursor, RecordReader};
+use crate::{ErrorKind, Result};
 
 /// How many bytes of one block's records are decoded ahead of the caller, and how many records.
 /// Decoded, a huge block could take many times its size.
@@ -17,7 +20,7 @@ impl<R: Read> RawReader<R> {
     /// the file's order, and end after the first error.
     ///
     /// The source is read by the thread that iterates, up to four blocks ahead for each thread of
-    /// the pool.
+    /// the pool, and fewer if together they would hold more than 128 MiB.
     pub fn par_map<U: Send + 'static>(
         self,
         map: impl Fn(RawBlock) -> Result<U> + Send + Sync + 'static,
@@ -30,31 +33,82 @@ impl<R: Read> RawReader<R> {
         first: Option<RawBlock>,
         map: impl Fn(RawBlock) -> Result<U> + Send + Sync + 'static,
     ) -> impl Iterator<Item = Result<U>> {
-        let (map, idle, mut pipeline) = (Arc::new(map), Pool::new(), Pipeline::new());
+        let worker = Arc::new(Worker { map, idle: Pool::new(), last_size: AtomicUsize::new(0) });
+        let mut pipeline = Pipeline::new();
         if let Some(block) = first {
-            let map = Arc::clone(&map);
-            pipeline.push(move || map(block));
+            let worker = Arc::clone(&worker);
+            pipeline.push(block.bytes().len(), move || (worker.map)(block).map(Attempt::Done));
         }
         iter::from_fn(move || {
             while !pipeline.is_full()
                 && let Some(block) = self.next_compressed()
             {
-                let (map, idle) = (Arc::clone(&map), idle.clone());
-                pipeline.push(move || {
-                    let block = block?;
-                    let header = block.header.clone();
-                    // `map` runs before the decompressor is put back, so that its buffer is free again.
-                    idle.with(
-                        || BlockDecompressor::new(header.codec()?),
-                        |state| map(state.decompress(block)?),
-                    )
-                });
+                // A block's size is known only once it is decompressed, so its job gets an allowance
+                // and gives up beyond it.
+                let stored = block.as_ref().map_or(0, |block| block.bytes().len());
+                let last = worker.last_size.load(Ordering::Relaxed);
+                let allowance = pipeline.fair_share().max(last + last / 4).max(stored);
+                let worker = Arc::clone(&worker);
+                pipeline.push(allowance, move || worker.attempt(block?, allowance));
             }
-            Some(pipeline.pop()?.inspect_err(|_| {
+            let outcome = pipeline.pop()?.and_then(|attempt| match attempt {
+                Attempt::Done(result) => Ok(result),
+                Attempt::TooLarge(block) => worker.decompress(block, &worker.map),
+            });
+            Some(outcome.inspect_err(|_| {
                 self.parser.stop();
                 pipeline.clear();
             }))
         })
+    }
+}
+
+/// What the jobs of one file share.
+struct Worker<F> {
+    map: F,
+    idle: Pool<BlockDecompressor>,
+    /// The size of the block that was last decompressed, as a guess at the next.
+    last_size: AtomicUsize,
+}
+
+enum Attempt<U> {
+    Done(U),
+    /// The block is past its allowance, and waits until it is next in turn.
+    TooLarge(CompressedBlock),
+}
+
+impl<U, F: Fn(RawBlock) -> Result<U>> Worker<F> {
+    fn attempt(&self, block: CompressedBlock, allowance: usize) -> Result<Attempt<U>> {
+        let limits = block.contents.limits;
+        let mut bounded = block.clone();
+        bounded.contents.limits.block_size = allowance.min(limits.block_size);
+        let mapped = self.decompress(bounded, |mut block| {
+            block.contents.limits = limits;
+            Ok((self.map)(block))
+        });
+        match mapped {
+            Err(error) if error.kind() == ErrorKind::Limit => Ok(Attempt::TooLarge(block)),
+            mapped => mapped?.map(Attempt::Done),
+        }
+    }
+
+    fn decompress<V>(
+        &self,
+        block: CompressedBlock,
+        then: impl FnOnce(RawBlock) -> Result<V>,
+    ) -> Result<V> {
+        let codec = block.header.codec()?;
+        self.idle.with(
+            || BlockDecompressor::new(codec),
+            |decompressor| {
+                let block = decompressor.decompress(block);
+                decompressor.release_large_buffer();
+                let block = block?;
+                self.last_size.store(block.bytes().len(), Ordering::Relaxed);
+                // This runs before the decompressor is put back, so that its buffer is free again.
+                then(block)
+            },
+        )
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
+use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
 
 use super::address::subject_path;
@@ -71,13 +72,13 @@ impl Registry {
     /// Makes `schema` the next version of `subject`, unless it is one of its versions already.
     pub fn register(&self, subject: &str, schema: &Schema) -> Result<Registration> {
         let path = format!("{}/versions", subject_path(subject)?);
-        self.0.http.post(&path, &request(schema), |reply| Registration::read(&reply))
+        self.0.http.post(&path, &request(schema), Registration::read)
     }
 
     /// Finds `schema` among the versions of `subject`.
     pub fn lookup(&self, subject: &str, schema: &Schema) -> Result<Option<Registration>> {
         let path = subject_path(subject)?;
-        if_known(self.0.http.post(&path, &request(schema), |reply| Registration::read(&reply)))
+        if_known(self.0.http.post(&path, &request(schema), Registration::read))
     }
 
     /// The numbers of the versions of `subject`, oldest first.
@@ -105,13 +106,13 @@ impl Registry {
     fn get_version(&self, subject: &str, version: impl Display) -> Result<Version> {
         let path = format!("{}/versions/{version}", subject_path(subject)?);
         self.0.http.get(&path, |reply| {
-            let Registration { id, guid, .. } = Registration::read(&reply)?;
-            let number = reply::required(&reply, "version", reply::number)?;
-            Ok(Version { number, id, guid, schema: self.link(&reply)? })
+            let Registration { id, guid, .. } = Registration::read(reply)?;
+            let number = reply::version_number(reply)?;
+            Ok(Version { number, id, guid, schema: self.link(reply)? })
         })
     }
 
-    fn link(&self, reply: &Json) -> Result<Schema> {
+    fn link(&self, reply: &RawValue) -> Result<Schema> {
         references::link(&self.0.http, Stored::read(reply)?)
     }
 
@@ -130,7 +131,7 @@ impl SchemaSource for Registry {
             SchemaId::Guid(guid) => format!("/schemas/guids/{guid}"),
             SchemaId::Id(_) | SchemaId::Fingerprint(_) => return Ok(None),
         };
-        let fetch = || self.0.http.get(&path, |reply| self.link(&reply));
+        let fetch = || self.0.http.get(&path, |reply| self.link(reply));
         if_known(self.0.schemas.get_or_fetch(id, fetch).map(|schema| schema.clone()))
     }
 }

@@ -5,6 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use serde_json::Value as Json;
+use serde_json::value::RawValue;
 use ureq::http::header::{ACCEPT, CONTENT_TYPE, HeaderMap, LOCATION, RETRY_AFTER};
 use ureq::http::{Response, StatusCode};
 use ureq::{Agent, Body, RequestBuilder};
@@ -39,8 +40,14 @@ pub(super) struct Retry {
 
 impl Http {
     /// Gets `path`, and has `read` take what it needs from the reply.
-    pub(super) fn get<T>(&self, path: &str, read: impl FnOnce(Json) -> Result<T>) -> Result<T> {
-        self.call(path, None).and_then(read).map_err(|error| self.locate(error, "GET", path))
+    pub(super) fn get<T>(
+        &self,
+        path: &str,
+        read: impl FnOnce(&RawValue) -> Result<T>,
+    ) -> Result<T> {
+        self.call(path, None)
+            .and_then(|reply| read(&reply))
+            .map_err(|error| self.locate(error, "GET", path))
     }
 
     /// As [`Self::get`]. Every POST of this client is safe to repeat.
@@ -48,10 +55,10 @@ impl Http {
         &self,
         path: &str,
         body: &Json,
-        read: impl FnOnce(Json) -> Result<T>,
+        read: impl FnOnce(&RawValue) -> Result<T>,
     ) -> Result<T> {
         let reply = self.call(path, Some(&body.to_string()));
-        reply.and_then(read).map_err(|error| self.locate(error, "POST", path))
+        reply.and_then(|reply| read(&reply)).map_err(|error| self.locate(error, "POST", path))
     }
 
     fn locate(&self, error: Error, method: &str, path: &str) -> Error {
@@ -61,7 +68,7 @@ impl Http {
         error.context(format_args!("{method} {}{path}{more}", self.base))
     }
 
-    fn call(&self, path: &str, body: Option<&str>) -> Result<Json> {
+    fn call(&self, path: &str, body: Option<&str>) -> Result<Box<RawValue>> {
         let url = format!("{}{path}", self.base);
         let mut retries = 0;
         loop {
@@ -104,7 +111,7 @@ impl Http {
         response: Response<Body>,
         sent_schema: bool,
         auth: &Authorization,
-    ) -> Result<Json> {
+    ) -> Result<Box<RawValue>> {
         let (head, body) = response.into_parts();
         let mut text = Vec::new();
         if head.status.is_redirection() {

@@ -41,7 +41,7 @@ pub(super) fn link(http: &Http, stored: Stored) -> Result<Schema> {
 fn fetch(http: &Http, Reference { subject, version }: &Reference) -> Result<Stored> {
     let subject = subject_path(subject).map_err(|why| Error::new(ErrorKind::Schema, why))?;
     // Old messages outlive the soft deletion of what their schema refers to.
-    http.get(&format!("{subject}/versions/{version}?deleted=true"), |reply| Stored::read(&reply))
+    http.get(&format!("{subject}/versions/{version}?deleted=true"), Stored::read)
 }
 
 fn broken(error: Error) -> Error {

@@ -1,6 +1,8 @@
 //! What a registry answers.
 
-use serde_json::Value as Json;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 use uuid::Uuid;
 
 use super::http::not_a_registry;
@@ -50,77 +52,92 @@ pub(super) struct Stored {
 }
 
 /// A version of a subject that defines a named type for another schema.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Deserialize)]
 pub(super) struct Reference {
     pub(super) subject: String,
     /// -1 stands for the latest.
     pub(super) version: i64,
 }
 
+/// The members of a reply that this client has a use for, still as text. All others are passed
+/// over and take no memory, however large they are.
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Members<'a> {
+    id: Option<&'a RawValue>,
+    guid: Option<&'a RawValue>,
+    version: Option<&'a RawValue>,
+    schema: Option<&'a RawValue>,
+    #[serde(rename = "schemaType")]
+    schema_type: Option<&'a RawValue>,
+    references: Option<&'a RawValue>,
+    is_compatible: Option<&'a RawValue>,
+    messages: Option<&'a RawValue>,
+}
+
+impl<'a> Members<'a> {
+    fn of(reply: &'a RawValue) -> Result<Self> {
+        // serde would take the items of an array for the members, in order.
+        if !reply.get().starts_with('{') {
+            return Ok(Self::default());
+        }
+        serde_json::from_str(reply.get()).map_err(|_| not_a_registry("has a bad or repeated key"))
+    }
+}
+
 impl Registration {
-    pub(super) fn read(reply: &Json) -> Result<Self> {
+    pub(super) fn read(reply: &RawValue) -> Result<Self> {
+        let Members { id, guid, version, .. } = Members::of(reply)?;
+        let guid = optional::<String>(guid, "guid")?.map(|guid| guid.parse());
         Ok(Self {
-            id: required(reply, "id", number)?,
-            guid: optional(reply, "guid", |guid| guid.as_str()?.parse().ok())?,
-            version: number(&reply["version"]),
+            id: required(id, "id")?,
+            guid: guid.transpose().map_err(|_| bad("guid"))?,
+            version: optional(version, "version").unwrap_or_default(),
         })
     }
 }
 
 impl Verdict {
-    pub(super) fn read(reply: Json) -> Result<Self> {
-        let messages = optional(&reply, "messages", |list| each(list, text))?.unwrap_or_default();
-        Ok(Self { is_compatible: required(&reply, "is_compatible", Json::as_bool)?, messages })
+    pub(super) fn read(reply: &RawValue) -> Result<Self> {
+        let Members { is_compatible, messages, .. } = Members::of(reply)?;
+        let messages = optional(messages, "messages")?.unwrap_or_default();
+        Ok(Self { is_compatible: required(is_compatible, "is_compatible")?, messages })
     }
 }
 
 impl Stored {
-    pub(super) fn read(reply: &Json) -> Result<Self> {
+    pub(super) fn read(reply: &RawValue) -> Result<Self> {
+        let Members { schema, schema_type, references, .. } = Members::of(reply)?;
         // The registry leaves the type out for Avro.
-        if let Some(kind) = optional(reply, "schemaType", text)?.filter(|kind| kind != "AVRO") {
+        let kind = optional::<String>(schema_type, "schemaType")?;
+        if let Some(kind) = kind.filter(|kind| kind != "AVRO") {
             let why = format!("the schema's type is {}, not Avro", excerpt(&kind));
             return Err(Error::new(ErrorKind::Unsupported, why));
         }
-        let references = optional(reply, "references", |list| each(list, Reference::read))?;
-        Ok(Self {
-            text: required(reply, "schema", text)?,
-            references: references.unwrap_or_default(),
-        })
+        let references = optional(references, "references")?.unwrap_or_default();
+        Ok(Self { text: required(schema, "schema")?, references })
     }
 }
 
-impl Reference {
-    fn read(json: &Json) -> Option<Self> {
-        Some(Self { subject: text(&json["subject"])?, version: json["version"].as_i64()? })
-    }
+pub(super) fn version_number(reply: &RawValue) -> Result<u32> {
+    required(Members::of(reply)?.version, "version")
 }
 
-pub(super) fn version_numbers(reply: Json) -> Result<Vec<u32>> {
-    let mut numbers =
-        each(&reply, number).ok_or_else(|| not_a_registry("is not a list of versions"))?;
+pub(super) fn version_numbers(reply: &RawValue) -> Result<Vec<u32>> {
+    let mut numbers: Vec<u32> = serde_json::from_str(reply.get())
+        .map_err(|_| not_a_registry("is not a list of versions"))?;
     numbers.sort_unstable();
     Ok(numbers)
 }
 
-pub(super) fn required<T>(reply: &Json, key: &str, read: impl Fn(&Json) -> Option<T>) -> Result<T> {
-    optional(reply, key, read)?.ok_or_else(|| not_a_registry(&format!("has no `{key}`")))
+fn required<T: DeserializeOwned>(member: Option<&RawValue>, key: &str) -> Result<T> {
+    optional(member, key)?.ok_or_else(|| not_a_registry(&format!("has no `{key}`")))
 }
 
-fn optional<T>(reply: &Json, key: &str, read: impl Fn(&Json) -> Option<T>) -> Result<Option<T>> {
-    match &reply[key] {
-        Json::Null => Ok(None),
-        value => read(value).map(Some).ok_or_else(|| not_a_registry(&format!("has a bad `{key}`"))),
-    }
+fn optional<T: DeserializeOwned>(member: Option<&RawValue>, key: &str) -> Result<Option<T>> {
+    member.map(|member| serde_json::from_str(member.get()).map_err(|_| bad(key))).transpose()
 }
 
-fn each<T>(list: &Json, read: impl Fn(&Json) -> Option<T>) -> Option<Vec<T>> {
-    list.as_array()?.iter().map(read).collect()
-}
-
-fn text(json: &Json) -> Option<String> {
-    json.as_str().map(String::from)
-}
-
-pub(super) fn number(json: &Json) -> Option<u32> {
-    json.as_u64()?.try_into().ok()
+fn bad(key: &str) -> Error {
+    not_a_registry(&format!("has a bad `{key}`"))
 }

@@ -119,7 +119,7 @@ fn a_wrong_setup_is_neither_poison_nor_retried() {
         (response(409, "", ""), "409 Conflict"),
         (response(501, "", ""), "501 Not Implemented"),
         (response(200, "", "<html>Log in</html>"), "is not JSON: \"<html>Log in"),
-        (response(200, "", &"[".repeat(100_000)), "is not JSON"),
+        (response(200, "", &("[".repeat(100_000) + "?")), "is not JSON"),
         (ok(&json!([])), "has no `schema`"),
         (ok(&json!({ "schema": 1 })), "has a bad `schema`"),
         (ok(&json!({ "schema": "\"int\"", "references": [{}] })), "has a bad `references`"),
@@ -187,4 +187,15 @@ fn threads_with_decoders_of_their_own_share_one_request() {
         }
     });
     assert_eq!(server.lines().len(), 1);
+}
+
+#[test]
+fn the_unused_parts_of_a_reply_take_no_memory_of_their_own() {
+    let (tags, keys) = (r#"{"a":0},"#.repeat(50_000), (0..50_000).map(|n| format!(r#""k{n}":0,"#)));
+    let body = format!(r#"{{{}"tags":[{tags}0],"schema":"\"int\""}}"#, String::from_iter(keys));
+    let size = body.len() as u64;
+    let server = Server::start(move |_, _| response(200, "", &body));
+    let registry = client(&server);
+    let used = allocation_counter::measure(|| assert_eq!(consume(&registry).unwrap(), 21));
+    assert!(used.bytes_max < 5 * size && used.count_total < 5000, "{used:?}");
 }

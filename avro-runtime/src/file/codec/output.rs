@@ -1,4 +1,4 @@
-//! Finding room for a block that doesn't say how large it is, and never more than the limit.
+//! Makes room for what a codec puts out, never more than the limit, and words its errors.
 
 use std::fmt::Display;
 use std::io::{self, Read};
@@ -11,11 +11,11 @@ use crate::{Error, ErrorKind, Result};
 /// Enough for the blocks that Java and this crate write by default.
 const USUAL: usize = 80 << 10;
 
-/// For a decompressor that works in one call: the size of its last block.
+/// The size of the last block, from which a decompressor that works in one call guesses the next.
 #[derive(Default)]
-pub(super) struct Guess(usize);
+pub(super) struct SizeGuess(usize);
 
-impl Guess {
+impl SizeGuess {
     /// Calls `attempt` with more and more room until it gives a length.
     pub(super) fn fit(
         &mut self,
@@ -40,7 +40,7 @@ impl Guess {
 }
 
 /// Reads all of `source` to the start of `out`. `None` if it has more than `limit` bytes.
-pub(super) fn drain(
+pub(super) fn read_limited(
     mut source: impl Read,
     out: &mut Buffer,
     limit: usize,
@@ -59,21 +59,41 @@ pub(super) fn drain(
     Ok(None)
 }
 
-/// As [`drain`], for a decompressor.
-pub(super) fn inflate(
+/// Reads all that a streaming decompressor gives.
+pub(super) fn decompress_stream(
     codec: Codec,
     source: impl Read,
     out: &mut Buffer,
     limit: usize,
 ) -> Result<usize> {
-    let len = drain(source, out, limit).map_err(|why| damaged(codec, why))?;
+    let len = read_limited(source, out, limit).map_err(|why| damaged(codec, why))?;
     len.ok_or_else(|| Error::limit(Limit::BlockSize))
 }
 
-/// As [`drain`], for a compressor.
-pub(super) fn shrink(codec: Codec, source: impl Read, out: &mut Buffer) -> Result<usize> {
-    let len = drain(source, out, usize::MAX).map_err(|why| failed(codec, why))?;
+/// Reads all that a streaming compressor gives.
+pub(super) fn compress_stream(codec: Codec, source: impl Read, out: &mut Buffer) -> Result<usize> {
+    let len = read_limited(source, out, usize::MAX).map_err(|why| failed(codec, why))?;
     len.ok_or_else(|| Error::limit(Limit::BlockSize))
+}
+
+/// Makes room for the `claimed` size of a block, unless its `stored` bytes could not hold so much
+/// at the codec's `best_ratio`.
+pub(super) fn room_for_claim(
+    codec: Codec,
+    claimed: usize,
+    stored: usize,
+    best_ratio: usize,
+    out: &mut Buffer,
+    limit: usize,
+) -> Result<&mut [u8]> {
+    if claimed / best_ratio > stored {
+        let why = format_args!("{stored} bytes can't hold the {claimed} that they claim");
+        return Err(damaged(codec, why));
+    }
+    if claimed > limit {
+        return Err(Error::limit(Limit::BlockSize));
+    }
+    Ok(&mut out.reclaim(0..0, claimed)[..claimed])
 }
 
 pub(super) fn damaged(codec: Codec, why: impl Display) -> Error {
