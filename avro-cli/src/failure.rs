@@ -13,7 +13,22 @@ const WRONG_INPUT: u8 = 1;
 const WRONG_CALL: u8 = 2;
 const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
 
-/// Any error becomes one through `?`, as a fault of the input.
+/// Phrases of the libraries, and what the command says in their place.
+const FLAGS: [(&str, &str); 5] = [
+    ("the option `lossy_utf8`", "with `--lossy`, tojson or fragtojson"),
+    ("the option `ignore_unknown`", "`--ignore-unknown`"),
+    ("a repair can", "`avroc repair` can"),
+    (
+        "looks like a single-object message",
+        "looks like a single-object message, which `avroc fragtojson --framing single-object` reads",
+    ),
+    (
+        "looks like a message in Confluent's framing",
+        "looks like a message in Confluent's framing, which `avroc fragtojson --framing confluent` reads",
+    ),
+];
+
+/// Why a command fails. Any error becomes one through `?`, as a fault of the input.
 pub(crate) struct Failure {
     status: u8,
     /// Ready for a terminal, with colours.
@@ -31,6 +46,11 @@ impl Failure {
     /// The call is wrong.
     pub(crate) fn usage(message: impl Display) -> Self {
         Self { status: WRONG_CALL, ..Self::input(message) }
+    }
+
+    /// Adds a line that says what may be the cause, or what to do.
+    pub(crate) fn help(self, help: impl Display) -> Self {
+        Self { text: format!("{}\nhelp: {}", self.text, printable(&help.to_string())), ..self }
     }
 
     pub(crate) fn report(self) -> ExitCode {
@@ -51,5 +71,20 @@ impl<E: std::error::Error + 'static> From<E> for Failure {
 /// Prints a line to standard error, without its colours unless that is a terminal.
 pub(crate) fn eprint(text: &str) {
     // There is nowhere left to report a failure to.
-    let _ = writeln!(anstream::stderr(), "{text}");
+    let _ = writeln!(anstream::stderr(), "{}", with_flags(text));
+}
+
+/// Tells the user something that is no failure.
+pub(crate) fn note(message: impl Display) {
+    eprint(&format!("note: {}", printable(&message.to_string())));
+}
+
+/// The libraries' messages name the libraries' options. This names the command's flags for them.
+pub(crate) fn with_flags(message: &str) -> String {
+    let mut message = message.to_owned();
+    for limit in ["nesting", "empty_items", "datum_memory", "block_size", "schema_size"] {
+        let (field, flag) = (format!("raise `Limits::{limit}`"), limit.replace('_', "-"));
+        message = message.replace(&field, &format!("{field} or avroc's `--max-{flag}`"));
+    }
+    FLAGS.iter().fold(message, |message, (library, command)| message.replace(library, command))
 }

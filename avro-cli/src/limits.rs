@@ -17,9 +17,9 @@ pub(crate) struct LimitArgs {
     /// How much memory one decoded datum may take
     #[arg(long, global = true, value_name = "BYTES", default_value_t = Limits::DEFAULT.datum_memory)]
     max_datum_memory: usize,
-    /// How large one block of a file may be, decompressed
-    #[arg(long, global = true, value_name = "BYTES", default_value_t = Limits::DEFAULT.block_size)]
-    max_block_size: usize,
+    /// How large one block of a file may be, decompressed [default: 256 MiB, or 32 times its stored size up to 1 GiB]
+    #[arg(long, global = true, value_name = "BYTES")]
+    max_block_size: Option<usize>,
     /// How large one schema text, or the header of a file, may be
     #[arg(long, global = true, value_name = "BYTES", default_value_t = Limits::DEFAULT.schema_size)]
     max_schema_size: usize,
@@ -31,13 +31,13 @@ impl LimitArgs {
         limits.nesting = self.max_nesting;
         limits.empty_items = self.max_empty_items;
         limits.datum_memory = self.max_datum_memory;
-        limits.block_size = self.max_block_size;
+        limits.block_size = self.max_block_size.unwrap_or(limits.block_size);
         limits.schema_size = self.max_schema_size;
         limits
     }
 }
 
-/// Enough stack for whatever `limits` let through.
+/// Returns the size of a stack that is enough for whatever `limits` let through.
 pub(crate) fn stack_size(limits: &Limits) -> usize {
     limits
         .nesting

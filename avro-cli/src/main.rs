@@ -13,6 +13,8 @@ mod schemas;
 mod failure;
 mod io;
 mod limits;
+mod output;
+mod paths;
 mod registry;
 mod schema_args;
 

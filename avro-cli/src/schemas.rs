@@ -8,6 +8,7 @@ use avro_idl::{Compilation, Compiler, Limits, Schema, printable};
 
 use crate::failure::{Failure, Result};
 use crate::io;
+use crate::output::OverwriteArgs;
 use crate::schema_args::{CompileArgs, SchemaArgs};
 
 #[derive(clap::Subcommand)]
@@ -27,6 +28,8 @@ pub(crate) enum Command {
         input: Option<PathBuf>,
         /// The JSON file to write
         output: Option<PathBuf>,
+        #[command(flatten)]
+        overwrite: OverwriteArgs,
         #[command(flatten)]
         args: SchemaArgs,
         #[command(flatten)]
@@ -77,6 +80,8 @@ pub(crate) enum Command {
         /// The file to write
         output: Option<PathBuf>,
         #[command(flatten)]
+        overwrite: OverwriteArgs,
+        #[command(flatten)]
         args: SchemaArgs,
     },
     /// Prints each schema's fingerprint in hex, then its file's name
@@ -119,7 +124,8 @@ impl Command {
                 let json = args.load(schema.as_deref(), limits)?.to_json_pretty() + "\n";
                 io::write(None, readable(json, limits)?)
             }
-            Self::Idl { input, output, args, .. } => {
+            Self::Idl { input, output, overwrite, args, .. } => {
+                overwrite.check_schema(input.as_deref(), output.as_deref())?;
                 let compilation = args.compile.compile(input.as_slice(), limits)?;
                 let json = match &args.type_name {
                     Some(name) => compilation.schema(name)?.to_json_pretty(),
@@ -146,7 +152,8 @@ impl Command {
                 }
                 Ok(())
             }
-            Self::Canonical { input, output, args } => {
+            Self::Canonical { input, output, overwrite, args } => {
+                overwrite.check_schema(input.as_deref(), output.as_deref())?;
                 // As in avro-tools there is no line end, so that a digest of the output is right.
                 let is_terminal =
                     io::file_path(output.as_deref()).is_none() && std::io::stdout().is_terminal();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use avro_idl::{Limits, printable};
 
-use super::inputs::{expand, in_file, open};
+use super::inputs::{Inputs, in_file, open};
 use crate::failure::Result;
 use crate::io;
 
@@ -33,7 +33,7 @@ pub(super) fn metadata(input: Option<&Path>, key: Option<&str>, limits: &Limits)
 
 pub(super) fn count(inputs: &[PathBuf], limits: &Limits) -> Result {
     let mut total = 0_u128;
-    for path in expand(inputs)? {
+    for path in Inputs::find(inputs)?.files {
         for count in open(Some(&path), limits)?.par_map(|block| Ok(block.count())) {
             total += u128::from(count.map_err(in_file(Some(&path)))?);
         }

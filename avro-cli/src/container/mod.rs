@@ -1,15 +1,16 @@
 //! Commands on the header and blocks of container files.
 
-mod codec_args;
 mod inputs;
 mod inspect;
 pub(crate) mod progress;
+mod repair;
 mod rewrite;
+mod write_args;
 
 use std::path::PathBuf;
 
 use avro_idl::Limits;
-pub(crate) use codec_args::CodecArgs;
+pub(crate) use write_args::CodecArgs;
 
 use crate::failure::Result;
 
@@ -49,7 +50,7 @@ pub(crate) enum Command {
     Recodec(rewrite::Recodec),
     /// Saves the records that can be read from a damaged data file
     #[command(after_help = "Example:\n  avroc repair damaged.avro saved.avro")]
-    Repair(rewrite::Repair),
+    Repair(repair::Repair),
 }
 
 impl Command {

@@ -1,16 +1,16 @@
 //! The commands that make a new file from others.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use avro_idl::{Limits, printable};
-use avro_runtime::file::{Codec, Keep, RawReader, RawWriter, RepairReport, Sample, WriteOptions};
+use avro_idl::Limits;
+use avro_runtime::file::{Codec, RawReader, RawWriter, Sample, WriteOptions};
 
-use super::CodecArgs;
-use super::inputs::{expand, in_file, open};
-use super::progress::{self, Reading};
-use crate::failure::{Failure, Result, eprint};
-use crate::io::{self, Output};
+use super::inputs::{Inputs, in_file, open};
+use super::progress::Reading;
+use super::write_args::{CodecArgs, MarkerArgs};
+use crate::failure::{Result, eprint};
+use crate::io;
+use crate::output::{Output, OverwriteArgs};
 
 #[derive(clap::Args)]
 pub(crate) struct Cat {
@@ -26,6 +26,10 @@ pub(crate) struct Cat {
     /// The share of the records to copy, from 0 to 1
     #[arg(long, default_value_t = 1.0, value_parser = share)]
     samplerate: f64,
+    #[command(flatten)]
+    marker: MarkerArgs,
+    #[command(flatten)]
+    overwrite: OverwriteArgs,
 }
 
 fn share(text: &str) -> std::result::Result<f64, &'static str> {
@@ -38,9 +42,14 @@ impl Cat {
         let mut sample = Sample::new().offset(self.offset).limit(limit).rate(self.samplerate);
         let (output, inputs) = output_and_inputs(&self.files);
         let mut written = 0;
-        rewrite(inputs, output, kept_codec(limits), limits, |reader, writer| {
-            sample.copy(reader, writer).map(|records| written += records)
-        })?;
+        rewrite(
+            inputs,
+            output,
+            &self.overwrite,
+            self.marker.options(limits),
+            limits,
+            |reader, writer| sample.copy(reader, writer).map(|records| written += records),
+        )?;
         eprint(&format!("{written} records written."));
         Ok(())
     }
@@ -52,12 +61,23 @@ pub(crate) struct Concat {
     /// the result goes to standard output
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    marker: MarkerArgs,
+    #[command(flatten)]
+    overwrite: OverwriteArgs,
 }
 
 impl Concat {
     pub(super) fn run(self, limits: &Limits) -> Result {
         let (output, inputs) = output_and_inputs(&self.files);
-        rewrite(inputs, output, kept_codec(limits), limits, |reader, writer| writer.concat(reader))
+        rewrite(
+            inputs,
+            output,
+            &self.overwrite,
+            self.marker.options(limits),
+            limits,
+            |reader, writer| writer.concat(reader),
+        )
     }
 }
 
@@ -69,109 +89,22 @@ pub(crate) struct Recodec {
     output: Option<PathBuf>,
     #[command(flatten)]
     codec: CodecArgs,
+    #[command(flatten)]
+    overwrite: OverwriteArgs,
 }
 
 impl Recodec {
     pub(super) fn run(self, limits: &Limits) -> Result {
         let (options, output) = (self.codec.options(Codec::Null, limits)?, self.output.as_deref());
-        rewrite(self.input.as_slice(), output, options, limits, |reader, writer| {
-            reader.par_map(Ok).try_for_each(|block| writer.write_block(&block?))
-        })
+        rewrite(
+            self.input.as_slice(),
+            output,
+            &self.overwrite,
+            options,
+            limits,
+            |reader, writer| reader.par_map(Ok).try_for_each(|block| writer.write_block(&block?)),
+        )
     }
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Repair {
-    /// Which records to save
-    #[arg(short = 'o', long = "option", value_enum, default_value_t = Saved::All)]
-    saved: Saved,
-    /// A damaged container file
-    input: Option<PathBuf>,
-    /// The file to write
-    output: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Saved {
-    /// As many as possible
-    All,
-    /// Those before the first damage
-    Prior,
-    /// Those after the first damage
-    After,
-    /// None: only print the report
-    Report,
-}
-
-impl Repair {
-    pub(super) fn run(self, limits: &Limits) -> Result {
-        let (input, output) = (self.input.as_deref(), self.output.as_deref());
-        let keep = match self.saved {
-            Saved::All => Keep::All,
-            Saved::Prior => Keep::Before,
-            Saved::After => Keep::After,
-            Saved::Report => Keep::Nothing,
-        };
-        if keep == Keep::Nothing {
-            let report = repair(input, std::io::sink(), keep, limits)?;
-            return io::write(None, summary(input, &report) + "\n");
-        }
-        if is_same_file(input, output) {
-            return Err(Failure::usage(
-                "the output is the input, and what can't be saved would be lost: name another",
-            ));
-        }
-        let mut file = create(output)?;
-        let report = repair(input, &mut file, keep, limits)?;
-        file.finish()?;
-        let text =
-            format!("{}\n  Number of records written {}", summary(input, &report), report.written);
-        match io::file_path(output) {
-            Some(_) => io::write(None, text + "\n")?,
-            None => eprint(&text),
-        }
-        Ok(())
-    }
-}
-
-fn repair(
-    input: Option<&Path>,
-    sink: impl Write,
-    keep: Keep,
-    limits: &Limits,
-) -> Result<RepairReport> {
-    let source = progress::reading(input)?;
-    let bar = source.bar();
-    let reader = RawReader::with_limits(source, *limits).map_err(in_file(input))?;
-    let mut writer =
-        RawWriter::like(sink, reader.header(), kept_codec(limits)).map_err(in_file(input))?;
-    let report = reader.repair(&mut writer, keep, |damage| {
-        bar.suspend(|| eprint(&format!("damaged: {}", printable(&damage.to_string()))));
-    });
-    let report = report.map_err(in_file(input))?;
-    writer.finish()?;
-    Ok(report)
-}
-
-/// In avro-tools' words, which scripts look for.
-fn summary(input: Option<&Path>, report: &RepairReport) -> String {
-    let RepairReport { blocks, damaged_blocks, records, damaged_records, .. } = report;
-    format!(
-        "Recovering file: {}\nFile Summary: \n  \
-         Number of blocks: {blocks} Number of corrupt blocks: {damaged_blocks}\n  \
-         Number of records: {records} Number of corrupt records: {damaged_records}",
-        printable(&io::input_name(input))
-    )
-}
-
-fn is_same_file(a: Option<&Path>, b: Option<&Path>) -> bool {
-    let real = |path| io::file_path(path)?.canonicalize().ok();
-    real(a).is_some_and(|a| Some(a) == real(b))
-}
-
-/// Options that leave the codec to the first input.
-fn kept_codec(limits: &Limits) -> WriteOptions {
-    WriteOptions::new().limits(*limits).parallel(true)
 }
 
 /// The last of several paths is the output.
@@ -182,28 +115,41 @@ fn output_and_inputs(files: &[PathBuf]) -> (Option<&Path>, &[PathBuf]) {
     }
 }
 
-fn create(output: Option<&Path>) -> Result<Output> {
-    io::refuse_terminal(output)?;
-    Output::create(output)
-}
-
 /// Makes a file like the first of `inputs`, and calls `copy` for each of them.
 fn rewrite(
     inputs: &[PathBuf],
     output: Option<&Path>,
+    overwrite: &OverwriteArgs,
     options: WriteOptions,
     limits: &Limits,
     mut copy: impl FnMut(RawReader<Reading>, &mut RawWriter<Output>) -> avro_runtime::Result<()>,
 ) -> Result {
     // Folders are listed before the output's temporary file may appear in one.
-    let inputs = expand(inputs)?;
-    let mut inputs = inputs.iter().map(|path| Some(path.as_path()));
-    let (first, output) = (inputs.next().flatten(), create(output)?);
+    let inputs = Inputs::find(inputs)?;
+    overwrite.check_data(&inputs.files, output)?;
+    // Opening an input checks this too, but by then the earlier ones have been written.
+    inputs.files.iter().try_for_each(|path| io::refuse_stdout(Some(path)))?;
+    let mut paths = inputs.files.iter().map(|path| Some(path.as_path()));
+    let (first, output) = (paths.next().flatten(), Output::binary(output)?);
     let reader = open(first, limits)?;
     let mut writer = RawWriter::like(output, reader.header(), options).map_err(in_file(first))?;
     copy(reader, &mut writer).map_err(in_file(first))?;
-    for path in inputs {
-        copy(open(path, limits)?, &mut writer).map_err(in_file(path))?;
+    for path in paths {
+        let reader = open(path, limits)?;
+        writer.accept(reader.header()).map_err(|error| {
+            let (first, other) = (io::input_name(first), io::input_name(path));
+            in_file(path)(error)
+                .help(format_args!(
+                    "a file has one schema: the output has that of `{first}`, and the new data is `{other}`"
+                ))
+                .help(
+                    "to give a file another schema, pipe `avroc tojson --reader-schema-file SCHEMA` \
+                     into `avroc fromjson --schema-file SCHEMA`",
+                )
+        })?;
+        copy(reader, &mut writer).map_err(in_file(path))?;
     }
-    writer.finish()?.finish()
+    writer.finish()?.finish()?;
+    inputs.note_partitions();
+    Ok(())
 }

@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use avro_idl::{Limits, Schema};
-use avro_runtime::json::Style;
+use avro_runtime::json::{Parser, Style};
 use avro_runtime::{ResolveOptions, value};
 
-use crate::failure::{Failure, Result, eprint};
+use crate::failure::{Failure, Result, note};
 use crate::io;
 use crate::schema_args::SchemaArgs;
 
@@ -24,6 +24,23 @@ impl StyleArgs {
     }
 }
 
+/// How JSON is read.
+#[derive(clap::Args)]
+pub(super) struct ParserArgs {
+    #[command(flatten)]
+    style: StyleArgs,
+    /// Drop the keys of a JSON object that its record has no field for, and go on
+    #[arg(long)]
+    ignore_unknown: bool,
+}
+
+impl ParserArgs {
+    pub(super) fn parser(&self, schema: &Schema, limits: &Limits) -> Parser {
+        let parser = Parser::new(schema).style(self.style.style());
+        parser.ignore_unknown(self.ignore_unknown).limits(*limits)
+    }
+}
+
 /// The schema of the data.
 #[derive(clap::Args)]
 pub(super) struct DataSchema {
@@ -32,7 +49,7 @@ pub(super) struct DataSchema {
     schema: Option<String>,
     /// An .avdl, .avsc or .avpr file, or a folder of them
     #[arg(long, value_name = "FILE")]
-    schema_file: Option<PathBuf>,
+    pub(super) schema_file: Option<PathBuf>,
     #[command(flatten)]
     pub(super) args: SchemaArgs,
 }
@@ -102,18 +119,22 @@ impl SchemaAndInput {
     }
 }
 
-/// The schema to read the data as.
+/// How binary data is read.
 #[derive(clap::Args)]
-pub(super) struct ReaderSchema {
+pub(super) struct ReaderArgs {
     /// Read the data as this schema, in JSON or IDL
     #[arg(long, value_name = "TEXT", conflicts_with = "reader_schema_file")]
     reader_schema: Option<String>,
     /// Read the data as the schema in this file or folder
     #[arg(long, value_name = "FILE")]
     reader_schema_file: Option<PathBuf>,
+    /// Print U+FFFD for the bytes of a string that are not UTF-8, and go on
+    #[arg(long)]
+    lossy: bool,
 }
 
-impl ReaderSchema {
+impl ReaderArgs {
+    /// Loads the reader's schema, if one is given.
     pub(super) fn load(
         &self,
         input: &Path,
@@ -126,33 +147,44 @@ impl ReaderSchema {
             _ => Ok(None),
         }
     }
-}
 
-/// Makes the reader of a file's records. They may have other names than the reader's at any depth,
-/// and each such pair is noted on standard error.
-pub(super) fn file_reader(
-    writer: &Schema,
-    reader: Option<&Schema>,
-    limits: &Limits,
-) -> avro_runtime::Result<value::Reader> {
-    let Some(reader) = reader else { return Ok(value::Reader::with_limits(writer, *limits)) };
-    let options = ResolveOptions::new().any_record_name(true).limits(*limits);
-    for pairing in options.pairings(writer, reader)? {
-        eprint(&format!("note: {pairing}"));
+    /// Makes the reader of a file's records. They may have other names than the reader's at any
+    /// depth, and each such pair is noted on standard error.
+    pub(super) fn for_file(
+        &self,
+        writer: &Schema,
+        reader: Option<&Schema>,
+        limits: &Limits,
+    ) -> avro_runtime::Result<value::Reader> {
+        let options = ResolveOptions::new().any_record_name(true).limits(*limits);
+        if let Some(reader) = reader {
+            options.pairings(writer, reader)?.into_iter().for_each(note);
+        }
+        self.prepare(writer, reader, options, limits)
     }
-    value::Reader::resolving(writer, reader, options)
-}
 
-/// Makes the reader of bare datums. As in Java, the top-level records may differ in name.
-pub(super) fn reader(
-    writer: &Schema,
-    reader: Option<&Schema>,
-    limits: &Limits,
-) -> avro_runtime::Result<value::Reader> {
-    let options = ResolveOptions::new().any_root_name(true).limits(*limits);
-    match reader {
-        Some(reader) => value::Reader::resolving(writer, reader, options),
-        None => Ok(value::Reader::with_limits(writer, *limits)),
+    /// Makes the reader of bare datums. As in Java, the top-level records may differ in name.
+    pub(super) fn for_datums(
+        &self,
+        writer: &Schema,
+        reader: Option<&Schema>,
+        limits: &Limits,
+    ) -> avro_runtime::Result<value::Reader> {
+        self.prepare(writer, reader, ResolveOptions::new().any_root_name(true), limits)
+    }
+
+    fn prepare(
+        &self,
+        writer: &Schema,
+        reader: Option<&Schema>,
+        options: ResolveOptions,
+        limits: &Limits,
+    ) -> avro_runtime::Result<value::Reader> {
+        let options = options.lossy_utf8(self.lossy).limits(*limits);
+        match reader {
+            None if !self.lossy => Ok(value::Reader::with_limits(writer, *limits)),
+            reader => value::Reader::resolving(writer, reader.unwrap_or(writer), options),
+        }
     }
 }
 

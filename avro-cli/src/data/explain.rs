@@ -9,9 +9,10 @@ use avro_runtime::value::explain::{self, Span};
 
 use super::args::DataSchema;
 use super::framing::FramingArgs;
-use super::output::to_stdout;
+use super::lines::to_stdout;
 use super::stream;
-use crate::failure::{Failure, Result};
+use super::unframed::Lookalike;
+use crate::failure::{Failure, Result, with_flags};
 
 const ROW: usize = 16;
 
@@ -37,7 +38,10 @@ impl Explain {
         }
         let schema = self.schema.load(Some(&self.input), limits)?;
         let datum = stream::read_one(&self.input, limits)?;
-        to_stdout(|output| Ok(explain::datum(&datum, &schema, limits, |span| show(span, output))?))
+        let shown = to_stdout(|output| {
+            Ok(explain::datum(&datum, &schema, limits, |span| show(span, output))?)
+        });
+        Lookalike::explain(Lookalike::of(&datum, &schema, limits), shown)
     }
 
     fn message(&self, limits: &Limits) -> Result {
@@ -80,7 +84,7 @@ fn show_id(id: SchemaId, output: &mut impl Write) -> io::Result<u64> {
 
 fn show(span: Span<'_>, output: &mut impl Write) -> io::Result<()> {
     let label = match span {
-        Span { is_fault: true, meaning, .. } => format!("<-- FAULT: {meaning}"),
+        Span { is_fault: true, meaning, .. } => format!("<-- FAULT: {}", with_flags(meaning)),
         Span { path: "", meaning, .. } => meaning.to_owned(),
         Span { path, meaning, .. } => format!("{path}: {meaning}"),
     };

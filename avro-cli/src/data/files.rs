@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 
 use avro_idl::Limits;
 use avro_runtime::file::{Codec, RawReader, RawWriter};
-use avro_runtime::json::{Parser, Printer};
+use avro_runtime::json::Printer;
 use avro_runtime::value::{self, Datums};
 
-use super::args::{self, DataSchema, ReaderSchema, StyleArgs};
-use super::output::{Lines, to_stdout};
+use super::args::{DataSchema, ParserArgs, ReaderArgs, StyleArgs};
+use super::lines::{Lines, to_stdout};
 use crate::container::{CodecArgs, progress};
 use crate::failure::{Failure, Result};
-use crate::io::{self, Output};
+use crate::io;
+use crate::output::{Output, OverwriteArgs, refuse_terminal};
 use crate::schema_args::SchemaArgs;
 
 const HEAD: u64 = 10;
@@ -31,7 +32,7 @@ pub(crate) struct ToJson {
     #[command(flatten)]
     style: StyleArgs,
     #[command(flatten)]
-    reader: ReaderSchema,
+    reader: ReaderArgs,
     #[command(flatten)]
     args: SchemaArgs,
 }
@@ -46,7 +47,7 @@ impl ToJson {
             false => Box::new(progress::reading(Some(input))?),
         };
         let mut file = RawReader::with_limits(source, *limits)?;
-        let reader = args::file_reader(file.header().schema(), schema.as_ref(), limits)?;
+        let reader = self.reader.for_file(file.header().schema(), schema.as_ref(), limits)?;
         let printer = Printer::new(reader).style(self.style.style()).pretty(self.pretty);
         let mut lines = Lines::new(printer, head);
         to_stdout(|output| {
@@ -76,11 +77,11 @@ impl ToJson {
 #[derive(clap::Args)]
 #[command(mut_arg("codec", |codec| codec.help("How to compress the blocks [default: null]")))]
 pub(crate) struct FromJson {
-    /// A file of JSON records
+    /// A file of JSON records, one after another or in one array
     #[arg(default_value = "-", hide_default_value = true)]
     input: PathBuf,
     #[command(flatten)]
-    style: StyleArgs,
+    json: ParserArgs,
     #[command(flatten)]
     codec: CodecArgs,
     #[command(flatten)]
@@ -89,9 +90,9 @@ pub(crate) struct FromJson {
 
 impl FromJson {
     pub(super) fn run(self, limits: &Limits) -> Result {
-        io::refuse_terminal(None)?;
+        refuse_terminal(None)?;
         let schema = self.schema.load(Some(&self.input), limits)?;
-        let parser = Parser::new(&schema).style(self.style.style()).limits(*limits);
+        let parser = self.json.parser(&schema, limits);
         let mut records = parser.records(progress::reading(Some(&self.input))?);
         let options = self.codec.options(Codec::Null, limits)?;
         to_stdout(|output| {
@@ -120,6 +121,8 @@ pub(crate) struct Random {
     #[arg(long, allow_negative_numbers = true)]
     seed: Option<i64>,
     #[command(flatten)]
+    overwrite: OverwriteArgs,
+    #[command(flatten)]
     codec: CodecArgs,
     #[command(flatten)]
     schema: DataSchema,
@@ -127,7 +130,8 @@ pub(crate) struct Random {
 
 impl Random {
     pub(super) fn run(self, limits: &Limits) -> Result {
-        io::refuse_terminal(self.output.as_deref())?;
+        refuse_terminal(self.output.as_deref())?;
+        self.overwrite.check_schema(self.schema.schema_file.as_deref(), self.output.as_deref())?;
         let schema = self.schema.load(None, limits)?;
         let seed = self.seed.map_or_else(|| RandomState::new().hash_one(()), i64::cast_unsigned);
         let mut random = value::Random::with_limits(&schema, seed, *limits)?;

@@ -3,15 +3,17 @@
 use std::io::Write;
 
 use avro_idl::{Limits, Schema};
-use avro_runtime::json::{Parser, Printer};
+use avro_runtime::json::Printer;
 
-use super::args::{self, ReaderSchema, SchemaAndInput, StyleArgs};
+use super::args::{ParserArgs, ReaderArgs, SchemaAndInput, StyleArgs};
 use super::framing::{FramingArgs, IdArgs};
+use super::lines::to_stdout;
 use super::messages;
-use super::output::to_stdout;
 use super::stream::{self, Step};
+use super::unframed::Lookalike;
 use crate::failure::{Failure, Result};
 use crate::io;
+use crate::output::refuse_terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct FragToJson {
@@ -21,7 +23,7 @@ pub(crate) struct FragToJson {
     #[command(flatten)]
     style: StyleArgs,
     #[command(flatten)]
-    reader: ReaderSchema,
+    reader: ReaderArgs,
     #[command(flatten)]
     source: SchemaAndInput,
     #[command(flatten)]
@@ -48,9 +50,14 @@ impl FragToJson {
                 printer.print_to_string(&stream::read_one(input, limits)?)? + "\n",
             );
         }
-        stream::print(input, "datum", limits, |bytes, _, text| {
-            printer.print_prefix(bytes, text).map_or_else(Step::from, Step::Printed)
-        })
+        let mut lookalike = None;
+        let printed = stream::print(input, "datum", limits, |bytes, _, text| {
+            match lookalike.get_or_insert_with(|| Lookalike::of(bytes, &writer, limits)) {
+                Some(Lookalike::OwnSingleObject) => Step::Failed("it is no bare datum".into()),
+                _ => printer.print_prefix(bytes, text).map_or_else(Step::from, Step::Printed),
+            }
+        });
+        Lookalike::explain(lookalike.flatten(), printed)
     }
 
     fn print_messages(&self, limits: &Limits) -> Result {
@@ -68,7 +75,7 @@ impl FragToJson {
         reader: Option<&Schema>,
         limits: &Limits,
     ) -> avro_runtime::Result<Printer> {
-        let reader = args::reader(writer, reader, limits)?;
+        let reader = self.reader.for_datums(writer, reader, limits)?;
         Ok(Printer::new(reader).style(self.style.style()).pretty(!self.no_pretty))
     }
 }
@@ -76,7 +83,7 @@ impl FragToJson {
 #[derive(clap::Args)]
 pub(crate) struct JsonToFrag {
     #[command(flatten)]
-    style: StyleArgs,
+    json: ParserArgs,
     #[command(flatten)]
     source: SchemaAndInput,
     #[command(flatten)]
@@ -87,11 +94,11 @@ pub(crate) struct JsonToFrag {
 
 impl JsonToFrag {
     pub(super) fn run(self, limits: &Limits) -> Result {
-        io::refuse_terminal(None)?;
+        refuse_terminal(None)?;
         let (schema, input) =
             self.source.load_optional(self.framing.registry.is_given(), limits)?;
         let (id, schema) = self.id.choose(&self.framing, schema, limits)?;
-        let parser = Parser::new(&schema).style(self.style.style()).limits(*limits);
+        let parser = self.json.parser(&schema, limits);
         let (mut records, mut datum) = (parser.records(io::open(Some(input))?), Vec::new());
         to_stdout(|output| {
             let mut is_first = true;

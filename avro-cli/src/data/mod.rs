@@ -5,9 +5,10 @@ mod explain;
 mod files;
 mod fragments;
 mod framing;
+mod lines;
 mod messages;
-mod output;
 mod stream;
+mod unframed;
 
 use avro_idl::Limits;
 

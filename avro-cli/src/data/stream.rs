@@ -6,7 +6,7 @@ use std::path::Path;
 use avro_idl::{Limit, Limits};
 use avro_runtime::{Error, ErrorKind};
 
-use super::output::to_stdout;
+use super::lines::to_stdout;
 use crate::failure::{Failure, Result};
 use crate::io;
 

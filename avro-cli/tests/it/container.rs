@@ -34,7 +34,7 @@ fn folder() -> TempDir {
     let strings =
         Writer::<String, _>::with_options(Vec::new(), options()).unwrap().finish().unwrap();
     fs::create_dir(dir.path().join("parts")).unwrap();
-    let files: [(&str, &[u8]); 11] = [
+    let files: [(&str, &[u8]); 12] = [
         ("a", &a),
         ("b", &b),
         ("parts/part-1", &b),
@@ -42,6 +42,7 @@ fn folder() -> TempDir {
         ("parts/_SUCCESS", b""),
         ("parts/.part-0.crc", b"crc"),
         ("damaged", &damaged),
+        ("joined", &[&a[..], &b].concat()),
         ("cut", &a[..a.len() - 1]),
         ("strings", &strings),
         ("xz", &file(0..1, options().codec(Codec::Xz))),
@@ -77,7 +78,7 @@ fn a_files_header_and_count_are_printed() {
 #[test]
 fn records_are_copied_to_a_file_or_to_standard_output() {
     let dir = folder();
-    let cases: [(&str, Vec<i64>); 8] = [
+    let cases: [(&str, Vec<i64>); 9] = [
         ("cat a b", (0..30).collect()),
         ("cat --offset 18 --limit 4 parts", (18..22).collect()),
         ("cat --samplerate 0.25 b xz", vec![20, 23, 27]),
@@ -85,6 +86,7 @@ fn records_are_copied_to_a_file_or_to_standard_output() {
         ("concat b a", (20..30).chain(0..20).collect()),
         ("concat parts", (0..30).collect()),
         ("recodec a", (0..20).collect()),
+        ("repair joined", (0..30).collect()),
         ("repair damaged", (0..5).chain(10..20).collect()),
     ];
     for (line, expected) in cases {
@@ -154,12 +156,15 @@ fn a_failure_says_why_and_leaves_every_file_as_it_was() {
         ("getmeta --key to a", 1, "there is avro.schema, avro.codec, by"),
         ("count a cut", 1, "cut: block 4 at offset"),
         ("count damaged", 1, "checksum"),
+        ("count joined", 1, "concatenated byte by byte, and `avroc repair` can"),
         ("count --max-block-size 4 a", 1, "block_size"),
         ("concat a strings out", 1, "strings: the schemas differ"),
         ("concat a xz b", 1, "xz: the codecs differ"),
         ("concat a yours out", 1, "yours: the metadata differs"),
         ("concat a cut a", 1, "cut: block 4"),
         ("cat a strings out", 1, "strings: the schemas differ"),
+        ("cat a strings out", 1, "the output has that of `a`, and the new data is `strings`"),
+        ("cat --sync-marker abc a out", 2, "32 hex digits"),
         ("recodec damaged damaged", 1, "damaged: block 2"),
         ("cat a", 2, "2 values required"),
         ("cat --samplerate 1.5 a out", 2, "from 0 to 1"),
@@ -172,5 +177,50 @@ fn a_failure_says_why_and_leaves_every_file_as_it_was() {
         assert_eq!((run.status, &run.stdout[..]), (status, &[][..]), "{line}: {}", run.stderr);
         assert!(run.stderr.contains(expected), "{line}: {}", run.stderr);
         assert!(listing() == before, "{line}");
+    }
+}
+
+#[test]
+fn only_subfolders_named_key_equals_value_are_read() {
+    let dir = tempfile::tempdir().unwrap();
+    let folders =
+        ["t/year=1/day=2", "t/year=2", "t/_temporary", "t/old", "t/old/year=3", "t/.x=1", "t/=1"];
+    for (number, folder) in (0..).zip(folders) {
+        let folder = dir.path().join(folder);
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join("part"), file(number..number + 1, WriteOptions::new())).unwrap();
+        fs::write(folder.join("_SUCCESS"), "").unwrap();
+    }
+    let count = avroc(dir.path(), &words("count t"), "");
+    assert_eq!((&*count.text(), &*count.stderr), ("2\n", ""));
+    for line in ["cat t -", "concat t -"] {
+        let run = avroc(dir.path(), &words(line), "");
+        assert_eq!(numbers(&run.bytes()), [0, 1]);
+        assert!(run.stderr.contains("partitions (`day`, `year`)"), "{}", run.stderr);
+    }
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("..", dir.path().join("t/year=2/up")).unwrap();
+        assert_eq!(avroc(dir.path(), &words("count t"), "").text(), "2\n");
+        std::os::unix::fs::symlink("..", dir.path().join("t/year=2/again=1")).unwrap();
+        avroc(dir.path(), &words("count t"), "").assert_fails(1, "loop");
+    }
+}
+
+#[test]
+fn a_chosen_sync_marker_gives_the_same_bytes_each_time() {
+    let dir = folder();
+    let lines = [
+        "cat a -",
+        "concat a b -",
+        "recodec --codec deflate a",
+        "repair damaged",
+        "fromjson --schema \"int\"",
+        "random --schema \"int\" --count 9 --seed 1",
+    ];
+    for line in lines {
+        let line = format!("{line} --sync-marker 30313233343536373839616263646566");
+        let run = || avroc(dir.path(), &words(&line), "1 2").bytes();
+        assert!(run() == run() && run().ends_with(b"0123456789abcdef"), "{line}");
     }
 }

@@ -247,3 +247,58 @@ fn a_failed_write_names_the_output() {
     let run = avroc(&["recodec", "-", "/dev/full"], payments(30_000));
     assert!(run.status == 1 && run.stderr.contains("cannot write `/dev/full`: "), "{}", run.stderr);
 }
+
+#[test]
+fn text_that_is_not_utf8_needs_a_flag_that_the_error_names() {
+    let mut file = avroc(&["fromjson", "--schema", r#""string""#], r#""ab""#).bytes();
+    let last = file.len() - 17;
+    file[last] = 0xE9;
+    let cases: [(&[&str], &[u8]); 2] =
+        [(&["tojson"], &file), (&["fragtojson", r#""string""#], b"\x04a\xe9")];
+    for (args, input) in cases {
+        avroc(args, input).assert_fails(1, "`--lossy`");
+        assert_eq!(avroc(&[args, &["--lossy"]].concat(), input).text(), "\"a\u{fffd}\"\n");
+    }
+}
+
+#[test]
+fn framed_input_with_no_framing_is_named_as_the_cause() {
+    let write = |args: &[&str]| {
+        avroc(&[&["jsontofrag", "--plain", "--schema", PAYMENT], args].concat(), r#"{"id": 5}"#)
+            .bytes()
+    };
+    let cases = [
+        (write(&["--framing", "single-object"]), "--framing single-object"),
+        (write(&["--framing", "confluent", "--schema-id", "7"]), "--framing confluent"),
+    ];
+    for (message, flag) in cases {
+        avroc(&["fragtojson", "--schema", PAYMENT], &message).assert_fails(1, flag);
+        avroc(&["explain", "--schema", PAYMENT], &message).assert_fails(1, flag);
+        avroc(&["tojson"], &message).assert_fails(1, flag);
+    }
+    avroc(&["fragtojson", "--schema", PAYMENT], payments(1)).assert_fails(1, "`avroc tojson`");
+
+    // Here the frame is five more longs, so nothing fails.
+    let longs = avroc(&["fragtojson", r#""long""#], b"\0\0\0\0\x07\x02");
+    assert!(longs.text().ends_with("1\n") && longs.stderr.contains("--framing confluent"));
+    assert_eq!(avroc(&["fragtojson", r#""long""#], [0; 9]).stderr, "");
+}
+
+#[test]
+fn unknown_keys_need_a_flag_that_the_error_names() {
+    for name in ["fromjson", "jsontofrag"] {
+        let args = [name, "--plain", "--schema", PAYMENT];
+        avroc(&args, r#"{"x": [1], "id": 5}"#).assert_fails(1, "`--ignore-unknown`");
+        let args = [&args[..], &["--ignore-unknown"]].concat();
+        let written = avroc(&args, r#"{"x": [1], "id": 5}"#).bytes();
+        assert!(written.windows(2).any(|datum| datum == [10, 0]));
+        avroc(&args, r#"{"x": 1}"#).assert_fails(1, "id");
+    }
+}
+
+#[test]
+fn the_items_of_a_top_level_array_are_records() {
+    let args = ["jsontofrag", "--plain", "--schema", PAYMENT];
+    assert_eq!(avroc(&args, r#"[{"id": 1}, {"id": 2}]"#).bytes(), [2, 0, 4, 0]);
+    assert_eq!(avroc(&args, r#"[{"id": 1}"#).status, 1);
+}

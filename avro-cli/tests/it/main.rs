@@ -6,6 +6,8 @@ mod data;
 #[cfg(unix)]
 mod hostile;
 mod message;
+#[cfg(unix)]
+mod output;
 mod schemas;
 
 use std::io::{Seek, Write};

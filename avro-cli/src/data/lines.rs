@@ -6,7 +6,7 @@ use avro_runtime::json::Printer;
 use avro_runtime::value::Datums;
 
 use crate::failure::Result;
-use crate::io::Output;
+use crate::output::Output;
 
 /// How much text is gathered for one write.
 const BATCH: usize = 128 << 10;
