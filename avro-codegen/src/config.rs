@@ -5,9 +5,24 @@ use avro_idl::resolve::Mode;
 
 /// The options of the generator.
 ///
-/// A `path` chooses types and fields by their Avro names. It is any run of whole parts of
-/// `namespace.Type.field`, such as `org.shop`, `Order` or `Order.lines`. With a leading dot it must
-/// stand at the start, and `.` alone is everything.
+/// `avroc rust` has them as flags of the same names, and `generate!` as arguments.
+///
+/// # Paths
+///
+/// Several options take a `path`, which chooses types and fields by their Avro names. It is any run
+/// of whole parts of `namespace.Type.field`. An option that applies to nothing gives a warning.
+///
+/// | path | chooses |
+/// | --- | --- |
+/// | `.` | everything |
+/// | `.org.shop` | all in that namespace and below it: a leading dot ties a path to the start |
+/// | `Order` | any type, field or part of a namespace with that name, and all under it |
+/// | `Order.lines` | that field and its unions, but not the named types that it refers to |
+///
+/// # Rust code in options
+///
+/// A Rust path in an option is used in every generated module. So it must start with `::` or
+/// `crate::`, or be in the prelude. Borrowing twins get none of the added traits and attributes.
 ///
 /// ```no_run
 /// avro_codegen::Config::new()
@@ -71,7 +86,7 @@ impl Config {
         self
     }
 
-    /// The limits on the size and nesting of a schema.
+    /// Sets the limits on the size and nesting of a schema.
     pub fn limits(&mut self, limits: Limits) -> &mut Self {
         self.limits = limits;
         self
@@ -84,7 +99,7 @@ impl Config {
         self
     }
 
-    /// The path of `avro_runtime`, if it is renamed or re-exported.
+    /// Gives the path of `avro_runtime`, if it is renamed or re-exported.
     pub fn runtime_path(&mut self, path: impl Into<String>) -> &mut Self {
         self.runtime_path = Some(path.into());
         self
@@ -96,19 +111,24 @@ impl Config {
         self
     }
 
-    /// Derives serde's traits, with the schema's names. Needs the runtime's feature `serde`.
+    /// Derives `Serialize` and `Deserialize`, with the schema's names. A union is tagged with the
+    /// name of its branch. Needs the runtime's feature `serde`.
     pub fn serde(&mut self, serde: bool) -> &mut Self {
         self.serde = serde;
         self
     }
 
     /// Uses chrono's types for dates, times and timestamps. Needs the runtime's feature `chrono`.
+    ///
+    /// A value outside chrono's range is an error to decode. This turns [`jiff`](Self::jiff) off.
     pub fn chrono(&mut self, chrono: bool) -> &mut Self {
         (self.chrono, self.jiff) = (chrono, self.jiff && !chrono);
         self
     }
 
     /// Uses jiff's types for dates, times and timestamps. Needs the runtime's feature `jiff`.
+    ///
+    /// A value outside jiff's range is an error to decode. This turns [`chrono`](Self::chrono) off.
     pub fn jiff(&mut self, jiff: bool) -> &mut Self {
         (self.jiff, self.chrono) = (jiff, self.chrono && !jiff);
         self
@@ -123,6 +143,10 @@ impl Config {
 
     /// Uses `rust_type` wherever the `logicalType` is `name`, be it one of the specification's or
     /// your own: `logical_type("uuid", "String")`.
+    ///
+    /// A logical type may be stored in several ways: a uuid as a string or as a fixed. Where a
+    /// well-known Rust type can't hold the one at hand, the field keeps its usual type, with a
+    /// warning. `Vec<u8>` and `Bytes` hold both bytes and a fixed, whose length is checked.
     pub fn logical_type(
         &mut self,
         name: impl Into<String>,

@@ -84,27 +84,8 @@ pub mod message;
 // Every stage uses this.
 mod error;
 
-/// Gives a struct or an enum an Avro schema, and the traits to write and read it.
-///
-/// ```
-/// use avro_runtime::prelude::*;
-///
-/// #[derive(Avro, Debug, PartialEq)]
-/// #[avro(namespace = "shop", rename_all = "camelCase")]
-/// struct Order<'a> {
-///     order_id: i64,
-///     note: Option<&'a str>,
-/// }
-///
-/// let order = Order { order_id: 7, note: Some("fragile") };
-/// assert_eq!(Order::decode(&order.encode_to_vec()?)?, order);
-/// assert_eq!(Order::schema().full_name(), Some("shop.Order"));
-/// # Ok::<(), avro_runtime::Error>(())
-/// ```
-///
-/// With `#[avro(schema = "schemas/order.avdl")]` the file gives the schema, and the compiler checks
-/// the type against it. The repository's `docs/derive.md` lists every attribute.
 #[cfg(feature = "macros")]
+#[doc = include_str!("derive.md")]
 pub use avro_derive::Avro;
 /// Generates Rust types from schema files, as `build.rs` would.
 ///
