@@ -42,7 +42,9 @@ fn tutorial(page: &Path, out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     }
     let second = text.find("A second version").ok_or("the tutorial has no second version")?;
     let (first, second) = text.split_at(second);
-    let with = |part: &str, file| part.replace("include_schemas!()", &format!("include_schemas!({file:?})"));
+    let with = |part: &str, file| {
+        part.replace("include_schemas!()", &format!("include_schemas!({file:?})"))
+    };
     let copy = out.join("tutorial.md");
     fs::write(&copy, with(first, "tutorial_v1.rs") + &with(second, "tutorial_v2.rs"))?;
     Ok(copy)

@@ -155,3 +155,20 @@ fn variants_are_resolved_by_name_and_reused_in_place() {
     resolver.decode_in_place(&mut shape, &label).unwrap();
     assert!(matches!(shape, Some(Shape::Label(text)) if text == "a" && text.capacity() == 99));
 }
+
+/// The expected schema is the one that apache-avro 0.23 derives, and the attributes are those that
+/// the manual's page on migrating advises.
+#[test]
+fn attributes_can_keep_the_schema_of_another_derive() {
+    #[derive(Avro)]
+    enum Migrated {
+        Empty {},
+        #[avro(record)]
+        Text(#[avro(rename = "field_0")] String),
+    }
+    let expected = json!([
+        {"type": "record", "name": "Empty", "fields": []},
+        {"type": "record", "name": "Text", "fields": [{"name": "field_0", "type": "string"}]},
+    ]);
+    assert_eq!(schema_of::<Migrated>(), expected);
+}

@@ -10,6 +10,7 @@ mod corpus;
 mod errors;
 mod fixtures;
 mod golden;
+mod layers;
 mod limits;
 mod options;
 mod output;
