@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 
 use avro_idl::ir::Kind;
 
-use crate::codec::{EncodeAs, Marker, Route};
+use crate::codec::{DecodeAs, EncodeAs, Marker, Route};
 use crate::wire::{Decoder, Encoder, Parts, Payloads, Pieces};
-use crate::{Decode, Error, Limits, Result, Schema};
+use crate::{Avro, Error, Limits, Result, Schema};
 
 /// Appends `value` to the encoder's buffer, or else leaves that as it was.
 #[inline(always)]
@@ -35,7 +35,7 @@ impl<T> Fresh<T> {
     pub(crate) const VALUE: Self = Self(PhantomData);
 }
 
-impl<'de, T: Decode<'de>> Target<'de> for Fresh<T> {
+impl<'de, T: Avro + DecodeAs<'de, T::Marker>> Target<'de> for Fresh<T> {
     type Output = T;
     const NAME: &'static str = T::Marker::NAME;
 
@@ -49,7 +49,7 @@ impl<'de, T: Decode<'de>> Target<'de> for Fresh<T> {
     }
 }
 
-impl<'de, T: Decode<'de>> Target<'de> for &mut T {
+impl<'de, T: Avro + DecodeAs<'de, T::Marker>> Target<'de> for &mut T {
     type Output = ();
     const NAME: &'static str = T::Marker::NAME;
 

@@ -52,37 +52,37 @@
 //!
 //! Generated code needs none. `deflate`, `zstandard`, `xz` and `registry` need a C compiler.
 
-// From bytes to Rust types,
-#[allow(missing_docs)]
-mod codec;
+// Each module uses only those of its own group and the groups above. Bytes and scalars:
+mod error;
 pub mod logical;
 #[allow(missing_docs)]
 mod wire;
 
-// which have schemas,
+// Which Rust type is which Avro type:
+#[allow(missing_docs)]
+mod codec;
 mod defaults;
 #[allow(missing_docs)]
 mod describe;
 
-// to whole datums,
+// Whole datums of a Rust type, and the traits for any kind of record:
 mod datum;
+pub mod record;
+mod resolver;
+mod segments;
+mod traits;
+
+// Datums of a schema that is known only at run time:
 pub mod json;
 mod order;
 mod program;
-pub mod record;
-mod resolver;
 pub mod row;
-mod segments;
 mod text;
-mod traits;
 pub mod value;
 
-// which travel in these.
+// What datums travel in:
 pub mod file;
 pub mod message;
-
-// Every stage uses this.
-mod error;
 
 #[cfg(feature = "macros")]
 #[doc = include_str!("derive.md")]
@@ -102,6 +102,7 @@ pub use avro_idl::{Limits, Schema};
 pub use bytes::{self, Bytes};
 #[cfg(feature = "chrono")]
 pub use chrono;
+pub use describe::Avro;
 #[doc(hidden)]
 pub use error::Remedy;
 pub use error::{Error, ErrorKind, Result};
@@ -112,7 +113,7 @@ pub use resolver::{ResolveOptions, Resolver};
 #[cfg(feature = "rust_decimal")]
 pub use rust_decimal;
 pub use segments::Segments;
-pub use traits::{Avro, Decode, DecodeOwned, Encode};
+pub use traits::{Decode, DecodeOwned, Encode};
 
 /// Includes the code that `avro_codegen` wrote in `build.rs`.
 ///

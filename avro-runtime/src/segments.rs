@@ -1,10 +1,13 @@
+//! A datum as a list of slices, which refer to its large payloads.
+
 use std::io::{self, IoSlice, Write};
 use std::{fmt, iter};
 
 use bytes::Buf;
 
+use crate::codec::{EncodeAs, Marker};
 use crate::wire::{Encoder, Payloads};
-use crate::{Encode, Limits, Result, datum};
+use crate::{Limits, Result, datum};
 
 /// An encoded datum whose large payloads are still the value's own memory.
 ///
@@ -23,7 +26,7 @@ impl<'v> Segments<'v> {
     /// By default, a payload of more than this many bytes goes out of band.
     pub const THRESHOLD: usize = 4096;
 
-    pub(crate) fn encode<T: Encode + ?Sized>(
+    pub(crate) fn encode<M: Marker, T: EncodeAs<M> + ?Sized>(
         value: &'v T,
         limits: &Limits,
         mut out_of_band: impl FnMut(&[u8]) -> bool,

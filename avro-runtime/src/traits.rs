@@ -1,46 +1,13 @@
+//! The traits that write and read a whole datum of a Rust type.
+
 use std::slice;
 
 use bytes::Bytes;
 
-use crate::codec::{DecodeAs, EncodeAs, Marker, Plain};
+use crate::codec::{DecodeAs, EncodeAs, Plain};
 use crate::datum::{self, Fresh, Input};
 use crate::wire::{Encoder, Pieces};
-use crate::{Limits, Result, Schema, Segments, describe};
-
-/// A Rust type that has an Avro schema.
-///
-/// Generated types have it, and so do numbers, strings, collections and options. For a type of
-/// your own, derive it.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` has no Avro type",
-    label = "no Avro type",
-    note = "derive `Avro` for it, convert the field with `#[avro(with = \"module\")]`, or leave it out with `#[avro(skip)]`"
-)]
-pub trait Avro {
-    #[doc(hidden)]
-    type Marker: Marker;
-
-    /// The type's schema, which is built on first use.
-    ///
-    /// # Panics
-    /// If [`try_schema`](Self::try_schema) fails.
-    #[track_caller]
-    fn schema() -> &'static Schema {
-        match Self::try_schema() {
-            Ok(schema) => schema,
-            Err(error) => panic!("{error}"),
-        }
-    }
-
-    /// The type's schema.
-    ///
-    /// # Errors
-    /// If the schema of a derived type has a fault that no macro can see, such as two Rust types
-    /// under one Avro name.
-    fn try_schema() -> Result<&'static Schema> {
-        Ok(&describe::cached::<Self::Marker>()?.schema)
-    }
-}
+use crate::{Avro, Limits, Result, Segments};
 
 /// A type that can be written in Avro's binary encoding.
 ///

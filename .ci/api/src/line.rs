@@ -33,7 +33,8 @@ pub(crate) fn of(item: &PublicItem) -> Option<String> {
         format!("impl{}{}", signature(&tokens[name..keyword]), path(keyword, tokens.len()))
     } else {
         let end = find(&["(", ":", "="]).unwrap_or(tokens.len());
-        let rest = if find(&["trait"]).is_some() { &[] } else { &tokens[end..] };
+        // The public fields of a tuple struct have lines of their own.
+        let rest = if find(&["trait", "struct"]).is_some() { &[] } else { &tokens[end..] };
         path(0, end) + &signature(rest)
     };
     Some(line.trim_end().to_owned())

@@ -4,30 +4,7 @@ use std::marker::PhantomData;
 
 use avro_idl::schema::TypeBuilder;
 
-use crate::describe::{Describer, Description};
-
-/// An Avro type.
-pub trait Marker {
-    /// What tells it from the other branches of a union: the [`kind`] of its name or Avro type.
-    const KIND: u64;
-    /// How many branches it has, if it is a union.
-    const BRANCHES: Option<usize> = None;
-    /// Whether it is null, or a union with null.
-    const HAS_NULL: bool = false;
-    /// Whether a datum takes no bytes.
-    const EMPTY: bool = false;
-    /// The simple name of a named type, with which the path in an error starts.
-    const NAME: &'static str = "";
-    /// Whether its code is a function of its own where another type holds it. All else is inlined,
-    /// so this is what ends the inlining of a type that is recursive or used in many places.
-    const APART: bool = false;
-
-    /// The type's schema. A named type with no namespace of its own takes `namespace`.
-    fn describe(describer: &mut Describer, namespace: &str) -> Description;
-
-    /// What the type adds to the name of a generic record that has it as an argument.
-    fn label() -> std::string::String;
-}
+use crate::describe::{Describer, Description, Marker};
 
 /// A hash of a type's name and of its generic arguments, which constants can compare.
 pub const fn kind(name: &str, arguments: &[u64]) -> u64 {

@@ -5,6 +5,7 @@
 //! call with the marker `Nullable<Array<Long>, 0>`.
 
 mod array;
+mod field_default;
 mod fits;
 mod logical;
 mod map;
@@ -20,7 +21,6 @@ mod route;
 mod spare;
 
 pub use fits::{Declared, Fits, Mistaken, NullAt, Retyped, WithoutNull};
-pub use marker::Marker;
 pub(crate) use plan::TypedPlan;
 pub use record::{Field, unfilled};
 pub(crate) use route::Plain;
@@ -28,6 +28,7 @@ pub(crate) use route::Planned;
 pub use route::Route;
 
 use crate::Result;
+pub use crate::describe::Marker;
 use crate::wire::{Decoder, Encoder};
 
 /// A Rust type that can be written as the Avro type `M`.

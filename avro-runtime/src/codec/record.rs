@@ -105,9 +105,6 @@ impl<'p> Steps<'p> {
     }
 
     /// Reads a field into its slot.
-    ///
-    /// The rarer steps get the slot's address, which keeps all slots in memory. As variables of the
-    /// loop over the steps they would be copied about on every turn.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn fill<'de, M: Marker, T: DecodeAs<'de, M>>(
         &self,
@@ -115,12 +112,7 @@ impl<'p> Steps<'p> {
         slot: &mut Option<T>,
         input: &mut Decoder<'de, '_>,
     ) -> Result<()> {
-        let step = self.step;
-        match step.action {
-            Action::Read(Step::Same) => Plain::START.read(input).map(|value| put(slot, value)),
-            _ => input.apart(|input| fill_otherwise(self.route, self.record, step, slot, input)),
-        }
-        .map_err(|error| error.in_field(field.name))
+        self.run(field, EmptySlot(slot), input)
     }
 
     /// Reads a field that is converted afterwards.
@@ -134,6 +126,7 @@ impl<'p> Steps<'p> {
         self.fill(field, &mut slot, input).map(|()| slot.unwrap_or_else(|| unfilled()))
     }
 
+    /// Reads a field over its old value.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_into<'de, M: Marker, T: DecodeAs<'de, M>>(
         &self,
@@ -141,51 +134,68 @@ impl<'p> Steps<'p> {
         value: &mut T,
         input: &mut Decoder<'de, '_>,
     ) -> Result<()> {
+        self.run(field, OldValue(value), input)
+    }
+
+    /// Runs the step that [`Self::next`] has stopped at.
+    ///
+    /// The rarer steps get the destination's address, which keeps all slots in memory. As variables
+    /// of the loop over the steps they would be copied about on every turn.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn run<'de, M: Marker>(
+        &self,
+        field: Field<M>,
+        to: impl Destination<'de, M>,
+        input: &mut Decoder<'de, '_>,
+    ) -> Result<()> {
         let step = self.step;
         match step.action {
-            Action::Read(Step::Same) => Plain::START.read_into(value, input),
-            _ => input.apart(|input| read_otherwise(self.route, self.record, step, value, input)),
+            Action::Read(Step::Same) => to.read(Plain::START, input),
+            _ => input.apart(|input| read_changed_field(self.route, self.record, step, to, input)),
         }
         .map_err(|error| error.in_field(field.name))
     }
 }
 
-/// A slot is filled once, so there is nothing to drop.
-#[inline(always)]
-fn put<T>(slot: &mut Option<T>, value: T) {
-    mem::forget(slot.replace(value));
-}
-
+/// Reads a field that the writer has with another type, or lacks.
 #[inline(never)]
-fn fill_otherwise<'de, M: Marker, T: DecodeAs<'de, M>>(
+fn read_changed_field<'de, M: Marker>(
     route: &Planned<'_>,
     record: &RecordSteps,
     step: &FieldStep,
-    slot: &mut Option<T>,
+    to: impl Destination<'de, M>,
     input: &mut Decoder<'de, '_>,
 ) -> Result<()> {
     match &step.action {
-        Action::Read(step) => route.at(step).read(input),
-        _ => input.detour(route.defaults.get(record.reader, step.target), |input| {
-            Plain::START.read(input)
-        }),
+        Action::Read(step) => to.read(route.at(step), input),
+        _ => {
+            let default = route.defaults.get(record.reader, step.target);
+            input.detour(default, |input| to.read(Plain::START, input))
+        }
     }
-    .map(|value| put(slot, value))
 }
 
-#[inline(never)]
-fn read_otherwise<'de, M: Marker, T: DecodeAs<'de, M>>(
-    route: &Planned<'_>,
-    record: &RecordSteps,
-    step: &FieldStep,
-    value: &mut T,
-    input: &mut Decoder<'de, '_>,
-) -> Result<()> {
-    match &step.action {
-        Action::Read(step) => route.at(step).read_into(value, input),
-        _ => input.detour(route.defaults.get(record.reader, step.target), |input| {
-            Plain::START.read_into(value, input)
-        }),
+/// Where the value of a field goes.
+trait Destination<'de, M> {
+    fn read(self, route: impl Route, input: &mut Decoder<'de, '_>) -> Result<()>;
+}
+
+struct EmptySlot<'a, T>(&'a mut Option<T>);
+
+impl<'de, M: Marker, T: DecodeAs<'de, M>> Destination<'de, M> for EmptySlot<'_, T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(self, route: impl Route, input: &mut Decoder<'de, '_>) -> Result<()> {
+        // A slot is filled once, so there is nothing to drop.
+        route.read(input).map(|value| mem::forget(self.0.replace(value)))
+    }
+}
+
+struct OldValue<'a, T>(&'a mut T);
+
+impl<'de, M: Marker, T: DecodeAs<'de, M>> Destination<'de, M> for OldValue<'_, T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(self, route: impl Route, input: &mut Decoder<'de, '_>) -> Result<()> {
+        route.read_into(self.0, input)
     }
 }
 

@@ -1,6 +1,5 @@
 //! The records and enums of derived types, with their docs and defaults.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt::Display;
 
 use avro_idl::ir::Name;
@@ -10,9 +9,8 @@ use super::definitions::{Body, DerivedField};
 use super::describer::{Describer, Target};
 use super::description::Description;
 use super::instances::Instance;
-use crate::codec::{EncodeAs, Marker};
-use crate::wire::Encoder;
-use crate::{Limits, Result};
+use super::marker::Marker;
+use crate::Result;
 
 /// What every named type has.
 pub struct Head<'a> {
@@ -68,17 +66,6 @@ pub fn instance_name(name: &str, arguments: &[&dyn Display]) -> String {
     arguments.iter().fold(name.to_owned(), append)
 }
 
-/// A type whose `Default` is written as one zero byte: a count of no items, or the branch of null.
-pub trait EmptyByDefault: Default {}
-
-impl<T> EmptyByDefault for Option<T> {}
-impl<T> EmptyByDefault for Vec<T> {}
-impl<T> EmptyByDefault for VecDeque<T> {}
-impl<T> EmptyByDefault for BTreeSet<T> {}
-impl<K, V> EmptyByDefault for BTreeMap<K, V> {}
-impl<T, S: Default> EmptyByDefault for HashSet<T, S> {}
-impl<K, V, S: Default> EmptyByDefault for HashMap<K, V, S> {}
-
 /// A field of a derived record.
 pub struct FieldDescription<'a> {
     name: &'a str,
@@ -98,26 +85,9 @@ impl<'a> FieldDescription<'a> {
         Self { order, ..self }
     }
 
-    pub fn with_default<M: Marker, T: EncodeAs<M>>(self, value: &T) -> Self {
-        let mut bytes = Vec::new();
-        let mut out = Encoder::new(&mut bytes, &Limits::DEFAULT);
-        let encoded = out.root(value).map(|()| drop(out.commit()));
-        Self { default: Some(encoded.map(|()| bytes)), ..self }
-    }
-
-    /// Sets the default of a collection or an `Option`, whatever it could hold.
-    pub fn with_empty_default<T: EmptyByDefault>(self) -> Self {
-        Self { default: Some(Ok(vec![0])), ..self }
-    }
-
-    pub fn with_converted_default<M: Marker, T: EncodeAs<M>>(
-        self,
-        value: Result<T, impl Display>,
-    ) -> Self {
-        match value {
-            Ok(value) => self.with_default(&value),
-            Err(why) => Self { default: Some(Err(Encoder::invalid(why))), ..self },
-        }
+    /// Gives the field a default, as its datum or as the error from encoding it.
+    pub(crate) fn with_encoded_default(self, default: Result<Vec<u8>>) -> Self {
+        Self { default: Some(default), ..self }
     }
 }
 

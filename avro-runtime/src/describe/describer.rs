@@ -10,7 +10,7 @@ use avro_idl::schema::{FixedBuilder, LogicalType, TypeBuilder};
 use super::definitions::{Body, Definition, Parts};
 use super::description::Description;
 use super::instances::Instance;
-use crate::codec::Marker;
+use super::marker::Marker;
 use crate::{Error, ErrorKind, Result, Schema};
 
 /// [`Marker::describe`].

@@ -3,22 +3,25 @@
 //! Markers describe themselves with the public builder, which checks them as it does a user's schema.
 //! A generated type brings the JSON of its own definition, as the most compact form for that.
 
+mod avro;
 mod definitions;
 mod derived;
 mod describer;
 mod description;
 mod instances;
+mod marker;
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::sync::{OnceLock, PoisonError, RwLock};
 
+pub use avro::Avro;
 pub use derived::{FieldDescription, Head, Members, instance_name};
 use describer::Describe;
 pub use describer::Describer;
 pub use description::Description;
+pub use marker::Marker;
 
-use crate::codec::Marker;
 use crate::defaults::Defaults;
 use crate::{Result, Schema};
 

@@ -25,8 +25,8 @@ const LAYERS: [(&str, &str); 5] = [
     ),
     (
         "avro-runtime/src/lib.rs",
-        "error wire logical defaults describe codec datum segments traits resolver record text program \
-         order value row json file message private",
+        "error wire logical defaults describe codec datum segments traits resolver record program text \
+         value json row order file message private",
     ),
     (
         "avro-cli/src/main.rs",

@@ -2,7 +2,8 @@
 
 use avro_idl::schema::{LogicalType, TypeBuilder};
 
-use crate::codec::marker::{Marker, kind};
+use crate::codec::Marker;
+use crate::codec::marker::kind;
 use crate::describe::{Describer, Description};
 
 /// Declares a marker for each of these logical types, on its usual primitive.
