@@ -27,7 +27,7 @@ pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
     let warnings = errors.is_empty().then(|| serde_mismatch::warnings(&item));
     let impls = match derived {
         Some(derived) if errors.is_empty() => impls(&item, derived),
-        _ => stand_in(&item),
+        _ => placeholder_impls(&item),
     };
     let runtime =
         item.attributes.runtime.as_ref().map_or(quote!(::avro_runtime), ToTokens::to_token_stream);
@@ -64,14 +64,14 @@ fn impls(item: &Item<'_>, Derived { shape, schema }: Derived) -> TokenStream {
 }
 
 /// Impls for an item that has mistakes, so that its uses add no errors of their own.
-fn stand_in(item: &Item<'_>) -> TokenStream {
+fn placeholder_impls(item: &Item<'_>) -> TokenStream {
     let (ident, de) = (item.ident, Codec::input_lifetime(item.generics));
     let (_, arguments, bounds) = item.generics.split_for_impl();
     let mut generics = item.generics.clone();
     generics.params.insert(0, parse_quote!(#de));
     generics.params.push(parse_quote!(_M: _avro::Marker));
     let (parameters, ..) = generics.split_for_impl();
-    let avro = avro_impl(ident, item.generics, &quote!(_avro::Mistaken));
+    let avro = avro_impl(ident, item.generics, &quote!(_avro::ErrorPlaceholder));
     quote! {
         #avro
         impl #parameters _avro::EncodeAs<_M> for #ident #arguments #bounds {
@@ -80,7 +80,7 @@ fn stand_in(item: &Item<'_>) -> TokenStream {
             }
         }
         impl #parameters _avro::DecodeAs<#de, _M> for #ident #arguments #bounds {
-            fn decode_as<_R: _avro::Route>(_: _R, _: &mut _avro::Decoder<#de, '_>) -> _avro::Result<Self> {
+            fn decode_as<_R: _avro::ReadMode>(_: _R, _: &mut _avro::Decoder<#de, '_>) -> _avro::Result<Self> {
                 ::core::unreachable!()
             }
         }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use avro_idl::ir::Kind;
 
-use crate::codec::{DecodeAs, EncodeAs, Marker, Route};
+use crate::codec::{DecodeAs, EncodeAs, Marker, ReadMode};
 use crate::wire::{Decoder, Encoder, Parts, Payloads, Pieces};
 use crate::{Avro, Error, Limits, Result, Schema};
 
@@ -25,8 +25,8 @@ pub(crate) trait Target<'de> {
     /// As [`Marker::NAME`].
     const NAME: &'static str;
 
-    /// As [`Route::read`], for the value at the top of a datum, whose code is inlined.
-    fn read(self, route: impl Route, input: &mut Decoder<'de, '_>) -> Result<Self::Output>;
+    /// As [`ReadMode::read`], for the value at the top of a datum, whose code is inlined.
+    fn read(self, mode: impl ReadMode, input: &mut Decoder<'de, '_>) -> Result<Self::Output>;
 }
 
 pub(crate) struct Fresh<T>(PhantomData<T>);
@@ -40,11 +40,11 @@ impl<'de, T: Avro + DecodeAs<'de, T::Marker>> Target<'de> for Fresh<T> {
     const NAME: &'static str = T::Marker::NAME;
 
     #[inline(always)]
-    fn read(self, route: impl Route, input: &mut Decoder<'de, '_>) -> Result<T> {
-        let route = route.select::<T::Marker>(input)?;
-        match route.shortcut() {
-            Some(plain) => plain.body(input),
-            None => T::decode_as(route, input),
+    fn read(self, mode: impl ReadMode, input: &mut Decoder<'de, '_>) -> Result<T> {
+        let mode = mode.select::<T::Marker>(input)?;
+        match mode.as_same_schema() {
+            Some(same) => same.body(input),
+            None => T::decode_as(mode, input),
         }
     }
 }
@@ -54,11 +54,11 @@ impl<'de, T: Avro + DecodeAs<'de, T::Marker>> Target<'de> for &mut T {
     const NAME: &'static str = T::Marker::NAME;
 
     #[inline(always)]
-    fn read(self, route: impl Route, input: &mut Decoder<'de, '_>) -> Result<()> {
-        let route = route.select::<T::Marker>(input)?;
-        match route.shortcut() {
-            Some(plain) => plain.body_into(self, input),
-            None => T::decode_into(self, route, input),
+    fn read(self, mode: impl ReadMode, input: &mut Decoder<'de, '_>) -> Result<()> {
+        let mode = mode.select::<T::Marker>(input)?;
+        match mode.as_same_schema() {
+            Some(same) => same.body_into(self, input),
+            None => T::decode_into(self, mode, input),
         }
     }
 }
@@ -76,7 +76,7 @@ impl<'de> Input<'de, '_> {
     pub(crate) fn read<T: Target<'de>>(
         self,
         target: T,
-        route: impl Route,
+        mode: impl ReadMode,
         limits: &Limits,
         whole: bool,
     ) -> Result<T::Output> {
@@ -85,7 +85,7 @@ impl<'de> Input<'de, '_> {
             limits,
             whole,
             #[inline(always)]
-            |input| target.read(route, input),
+            |input| target.read(mode, input),
         )
     }
 

@@ -11,11 +11,11 @@ pub use serde;
 pub use avro_idl::schema::Order as SortOrder;
 
 pub use crate::codec::Marker;
-use crate::codec::Plain;
+use crate::codec::SameSchema;
 pub use crate::codec::marker::*;
 pub use crate::codec::proof::*;
-pub use crate::codec::{Declared, Fits, Mistaken, NullAt, Retyped, WithoutNull};
-pub use crate::codec::{DecodeAs, EncodeAs, Field, Route, unfilled};
+pub use crate::codec::{Declared, ErrorPlaceholder, Fits, NullAt, Retyped, WithoutNull};
+pub use crate::codec::{DecodeAs, EncodeAs, Field, ReadMode, unfilled};
 use crate::datum::Input;
 pub use crate::describe::{Describer, Description, FieldDescription, Head, Members, instance_name};
 pub use crate::wire::{Decoder, Encoder, Position};
@@ -36,7 +36,7 @@ pub fn default_of<R: Marker, M: Marker, T: DecodeAs<'static, M>>(field: usize) -
             R::NAME,
             &Limits::DEFAULT,
             true,
-            |input| Plain::START.read(input).map_err(|error| error.in_field(name).unplaced()),
+            |input| SameSchema::START.read(input).map_err(|error| error.in_field(name).unplaced()),
         )
     });
     value.unwrap_or_else(|error| panic!("a field's default is of no use: {error}"))

@@ -4,7 +4,7 @@ use std::slice;
 
 use bytes::Bytes;
 
-use crate::codec::{DecodeAs, EncodeAs, Plain};
+use crate::codec::{DecodeAs, EncodeAs, SameSchema};
 use crate::datum::{self, Fresh, Input};
 use crate::wire::{Encoder, Pieces};
 use crate::{Avro, Limits, Result, Segments};
@@ -59,7 +59,7 @@ pub trait Decode<'de>: Avro + DecodeAs<'de, <Self as Avro>::Marker> {
     /// Reads a datum.
     #[inline]
     fn decode(datum: &'de [u8]) -> Result<Self> {
-        Input::Slice(datum).read(Fresh::VALUE, Plain::START, &Limits::DEFAULT, true)
+        Input::Slice(datum).read(Fresh::VALUE, SameSchema::START, &Limits::DEFAULT, true)
     }
 
     /// As [`decode`](Self::decode), with other limits.
@@ -72,7 +72,7 @@ pub trait Decode<'de>: Avro + DecodeAs<'de, <Self as Avro>::Marker> {
     /// After an error the value is a mix of old and new: fit to drop, or to decode into again.
     #[inline]
     fn decode_in_place(&mut self, datum: &'de [u8]) -> Result<()> {
-        Input::Slice(datum).read(self, Plain::START, &Limits::DEFAULT, true)
+        Input::Slice(datum).read(self, SameSchema::START, &Limits::DEFAULT, true)
     }
 
     /// Reads a datum whose [`Bytes`] fields will point into `datum`'s buffer.
@@ -96,7 +96,7 @@ impl<'de, T: Avro + DecodeAs<'de, T::Marker>> Decode<'de> for T {}
 
 /// One copy of a type's decoder for all the rarer calls.
 fn read<'de, T: Decode<'de>>(input: Input<'de, '_>, limits: &Limits) -> Result<T> {
-    input.read(Fresh::VALUE, Plain::START, limits, true)
+    input.read(Fresh::VALUE, SameSchema::START, limits, true)
 }
 
 /// A type that borrows nothing from the input that it is read from.

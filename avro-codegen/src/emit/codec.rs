@@ -150,11 +150,11 @@ impl Codec {
             Shape::Enum(variants) => {
                 let count = Literal::usize_unsuffixed(variants.len());
                 let arms = variants.iter().map(|variant| quote!(_avro::Ok(Self::#variant)));
-                (select(&quote!(route.symbol(#count, input)?), arms), None)
+                (select(&quote!(mode.symbol(#count, input)?), arms), None)
             }
             Shape::Union(branches) => {
                 let arms = branches.iter().map(|(variant, branch)| branch.decode(variant));
-                (select(&quote!(route.branch()), arms), Some(decode_union_into(branches, &marker)))
+                (select(&quote!(mode.branch()), arms), Some(decode_union_into(branches, &marker)))
             }
             Shape::Newtype { member, ty, marker: inner, skipped } => {
                 bounds.extend(inner.is_none().then(|| quote!(#ty: #codec)));
@@ -163,10 +163,10 @@ impl Codec {
                 let (skipped, values): (Vec<_>, Vec<_>) = skipped.iter().cloned().unzip();
                 let rest = quote!(#(, #skipped: #values)*);
                 let fresh =
-                    quote!(_avro::Ok(Self { #member: #call::decode_as(route, input)? #rest }));
+                    quote!(_avro::Ok(Self { #member: #call::decode_as(mode, input)? #rest }));
                 let in_place = quote! {
                     #(self.#skipped = #values;)*
-                    #call::decode_into(&mut self.#member, route, input)
+                    #call::decode_into(&mut self.#member, mode, input)
                 };
                 (fresh, Some(in_place))
             }
@@ -177,7 +177,7 @@ impl Codec {
                     quote_spanned!(from.span()=> <Self as _avro::TryFrom<#from>>::try_from);
                 let fresh = quote! {
                     let start = input.position();
-                    let value = <#from as #codec>::decode_as(route, input)?;
+                    let value = <#from as #codec>::decode_as(mode, input)?;
                     #convert(value).map_err(|why| start.invalid(why))
                 };
                 (fresh, None)
@@ -189,11 +189,11 @@ impl Codec {
             .extend(bounds.into_iter().map::<syn::WherePredicate, _>(|b| parse_quote!(#b)));
 
         let header = self.header(generics, &codec);
-        let parameters = quote!(route: _R, input: &mut _avro::Decoder<#de, '_>);
+        let parameters = quote!(mode: _R, input: &mut _avro::Decoder<#de, '_>);
         let in_place = in_place.map(|body| {
             quote! {
                 #[inline(always)]
-                fn decode_into<_R: _avro::Route>(&mut self, #parameters) -> _avro::Result<()> {
+                fn decode_into<_R: _avro::ReadMode>(&mut self, #parameters) -> _avro::Result<()> {
                     #body
                 }
             }
@@ -201,7 +201,7 @@ impl Codec {
         Some(quote! {
             #header {
                 #[inline(always)]
-                fn decode_as<_R: _avro::Route>(#parameters) -> _avro::Result<Self> {
+                fn decode_as<_R: _avro::ReadMode>(#parameters) -> _avro::Result<Self> {
                     #fresh
                 }
                 #in_place
@@ -234,7 +234,7 @@ impl Branch {
         match self {
             Self::Null => quote!(_avro::Ok(Self::#variant)),
             Self::Value(marker) => {
-                quote!(route.body::<#marker, _>(input).map(Self::#variant))
+                quote!(mode.body::<#marker, _>(input).map(Self::#variant))
             }
             Self::Record(record) => {
                 let body = record.decode(&quote!(Self::#variant));
@@ -254,7 +254,7 @@ fn decode_union_into(branches: &[(Ident, Branch)], marker: &TokenStream) -> Toke
     let arms = indices(branches).zip(branches).map(|(index, (variant, branch))| match branch {
         Branch::Null => quote!(),
         Branch::Value(marker) => quote! {
-            (#index, Self::#variant(value)) => route.body_into::<#marker, _>(value, input),
+            (#index, Self::#variant(value)) => mode.body_into::<#marker, _>(value, input),
         },
         Branch::Record(record) => {
             let (fields, body) = (record.bindings(), record.decode_into(&Record::bound_fields));
@@ -262,14 +262,14 @@ fn decode_union_into(branches: &[(Ident, Branch)], marker: &TokenStream) -> Toke
         }
         Branch::Either { needs_record, marker, record } => {
             let body = record.decode_into(&Record::bound_fields);
-            let bare = quote!(route.body_into::<#marker, _>(field_0, input));
+            let bare = quote!(mode.body_into::<#marker, _>(field_0, input));
             quote!((#index, Self::#variant(field_0)) => if const { #needs_record } { #body } else { #bare },)
         }
     });
     quote! {
-        match (route.branch(), &mut *self) {
+        match (mode.branch(), &mut *self) {
             #(#arms)*
-            _ => route.body::<#marker, _>(input).map(|value| *self = value),
+            _ => mode.body::<#marker, _>(input).map(|value| *self = value),
         }
     }
 }

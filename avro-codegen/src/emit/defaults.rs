@@ -107,7 +107,7 @@ fn collection(path: &TokenStream, items: &[TokenStream]) -> TokenStream {
 
 fn leaf_expression(Leaf { rust, values, .. }: &Leaf, value: &Literal) -> Option<TokenStream> {
     match (values, value) {
-        (Values::Plain, _) => primitive(value),
+        (Values::Literal, _) => primitive(value),
         (Values::Wrapped, _) => primitive(value).map(|value| quote!(#rust(#value))),
         (Values::Valid(Logical::Uuid), Literal::String(text)) => {
             let number: TokenStream =

@@ -48,7 +48,7 @@ impl<'a> Emitter<'a> {
             Body::Newtype(ty) => {
                 // serde itself stops at arrays of 32.
                 let is_array = self.named().is_some()
-                    && matches!(ty, Ty::Leaf(leaf) if leaf.values == Values::Plain);
+                    && matches!(ty, Ty::Leaf(leaf) if leaf.values == Values::Literal);
                 let with = format!("{}::__private::serde_array", self.runtime_text());
                 let with = (self.has_serde() && is_array).then(|| quote!(#[serde(with = #with)]));
                 let ty = self.rust_type(ty);

@@ -79,7 +79,7 @@ impl Marker {
             impl #parameters _avro::Marker for #ident #arguments #bounds {
                 #(const NAME: &'static str = #name;)*
                 const KIND: u64 = #kind;
-                const APART: bool = true;
+                const OUT_OF_LINE: bool = true;
                 #(const EMPTY: bool = #is_empty;)*
                 #(#branches)*
                 fn describe(describer: &mut _avro::Describer, namespace: &str) -> _avro::Description {

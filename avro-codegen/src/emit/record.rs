@@ -90,7 +90,7 @@ impl Record {
             quote!(#path { #(#members: #values,)* #(#skipped,)* })
         };
         let slots = || (0..self.slots.len()).map(Index::from);
-        let plain = build(self.slots.iter().map(Slot::read).collect());
+        let in_order = build(self.slots.iter().map(Slot::read).collect());
         let values: Vec<_> =
             (0..self.slots.len()).map(|index| binding(index).into_token_stream()).collect();
         let filled = quote!((#(_avro::Some(#values),)*));
@@ -98,9 +98,9 @@ impl Record {
         let steps = run_steps(self.slots.iter().zip(slots()).map(|(field, at)| field.fill(&at)));
         let empty_slots = slots().map(|_| quote!(_avro::None));
         quote! {
-            let value = if _R::PLAIN {
+            let value = if _R::SAME_SCHEMA {
                 input.#enter;
-                #plain
+                #in_order
             } else {
                 let mut slots = (#(#empty_slots,)*);
                 #steps
@@ -120,12 +120,12 @@ impl Record {
             self.members().enumerate().map(|(at, member)| place(at, member)).collect();
         let (places, skipped) = places.split_at(self.slots.len());
         let values = self.skipped.iter().map(|(_, value)| value);
-        let plain = self.slots.iter().zip(places).map(|(slot, place)| slot.read_into(place));
+        let in_order = self.slots.iter().zip(places).map(|(slot, place)| slot.read_into(place));
         let steps = run_steps(self.slots.iter().zip(places).map(|(slot, p)| slot.resolve_into(p)));
         quote! {
-            if _R::PLAIN {
+            if _R::SAME_SCHEMA {
                 input.#enter;
-                #(#plain;)*
+                #(#in_order;)*
             } else {
                 #steps
             }
@@ -144,7 +144,7 @@ fn binding(index: usize) -> Ident {
 fn run_steps(fields: impl ExactSizeIterator<Item = TokenStream>) -> TokenStream {
     let field = select(&quote!(field), fields);
     quote! {
-        let mut steps = route.steps(input)?;
+        let mut steps = mode.steps(input)?;
         while let _avro::Some(field) = steps.next(input)? {
             #field
         }

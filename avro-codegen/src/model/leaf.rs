@@ -25,7 +25,7 @@ pub(crate) struct Leaf {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Values {
     /// All, as literals.
-    Plain,
+    Literal,
     /// All, as a literal in a newtype.
     Wrapped,
     /// Those that are valid for the logical type.
@@ -58,7 +58,7 @@ pub(super) fn map(table: &Table, ty: &Type, is_shared: bool, options: &Options) 
     if let Some(logical) = table.logical(ty) {
         return leaf(third_party(logical, options).unwrap_or_else(|| own(logical, options)));
     }
-    let plain = |rust, traits| (rust, traits, Values::Plain);
+    let plain = |rust, traits| (rust, traits, Values::Literal);
     leaf(match ty.kind {
         Kind::String => return Ty::String,
         Kind::Bytes => return Ty::Bytes { is_shared },

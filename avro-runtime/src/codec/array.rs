@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::marker::Array;
-use super::{DecodeAs, EncodeAs, Marker, Route, default_markers, read_anew};
+use super::{DecodeAs, EncodeAs, Marker, ReadMode, default_markers, read_anew};
 use crate::wire::{Decoder, Encoder};
 use crate::{Avro, Result};
 
@@ -23,7 +23,7 @@ default_markers! {
 /// How many of the `count` items that a block announces get room before any has been read. One byte
 /// of input may announce an item that takes kilobytes of memory.
 #[inline(always)]
-pub(super) fn trusted<T>(count: usize) -> usize {
+pub(super) fn room_for<T>(count: usize) -> usize {
     count.min((1 << 20) / size_of::<T>().max(1))
 }
 
@@ -36,9 +36,9 @@ pub(super) fn reserve<T>(
 ) -> Result<()> {
     input.allocate::<T>(count)?;
     if items.capacity() == 0 {
-        *items = Vec::with_capacity(trusted::<T>(count));
+        *items = Vec::with_capacity(room_for::<T>(count));
     } else {
-        items.reserve(trusted::<T>(count));
+        items.reserve(room_for::<T>(count));
     }
     Ok(())
 }
@@ -55,14 +55,14 @@ pub(super) fn encode_each<'v, M: Marker, T: EncodeAs<M> + 'v>(
 }
 
 #[inline(always)]
-pub(super) fn decode_each<'de, M: Marker, T: DecodeAs<'de, M>, R: Route>(
+pub(super) fn decode_each<'de, M: Marker, T: DecodeAs<'de, M>, R: ReadMode>(
     items: &mut Vec<T>,
     count: usize,
-    route: R,
+    mode: R,
     input: &mut Decoder<'de, '_>,
 ) -> Result<()> {
     for _ in 0..count {
-        let item = route.read(input).map_err(|error| error.in_item(items.len()))?;
+        let item = mode.read(input).map_err(|error| error.in_item(items.len()))?;
         items.push(item);
     }
     Ok(())
@@ -102,23 +102,23 @@ encode_iterable!(VecDeque<T>, BTreeSet<T>, HashSet<T, S>);
 
 impl<'de, M: Marker, T: DecodeAs<'de, M>> DecodeAs<'de, Array<M>> for Vec<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
-        let (route, are_empty) = route.items::<M>();
+    fn decode_as<R: ReadMode>(mode: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+        let (mode, are_empty) = mode.items::<M>();
         let mut items = Self::new();
         input.blocks(
             are_empty,
             #[inline(always)]
             |input, count| {
                 reserve(&mut items, count, input)?;
-                T::decode_items(&mut items, count, route, input)
+                T::decode_items(&mut items, count, mode, input)
             },
         )?;
         Ok(items)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_into<R: Route>(&mut self, route: R, input: &mut Decoder<'de, '_>) -> Result<()> {
-        let (route, are_empty) = route.items::<M>();
+    fn decode_into<R: ReadMode>(&mut self, mode: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+        let (mode, are_empty) = mode.items::<M>();
         if !mem::needs_drop::<T>() {
             self.clear();
             return input.blocks(
@@ -126,7 +126,7 @@ impl<'de, M: Marker, T: DecodeAs<'de, M>> DecodeAs<'de, Array<M>> for Vec<T> {
                 #[inline(always)]
                 |input, count| {
                     reserve(self, count, input)?;
-                    T::decode_items(self, count, route, input)
+                    T::decode_items(self, count, mode, input)
                 },
             );
         }
@@ -138,8 +138,8 @@ impl<'de, M: Marker, T: DecodeAs<'de, M>> DecodeAs<'de, Array<M>> for Vec<T> {
                 input.allocate::<T>(count)?;
                 for _ in 0..count {
                     match self.get_mut(len) {
-                        Some(item) => route.read_into(item, input),
-                        None => read_anew(route, input).map(|item| self.push(item)),
+                        Some(item) => mode.read_into(item, input),
+                        None => read_anew(mode, input).map(|item| self.push(item)),
                     }
                     .map_err(|error| error.in_item(len))?;
                     len += 1;
@@ -156,14 +156,14 @@ impl<'de, M: Marker, T: DecodeAs<'de, M>> DecodeAs<'de, Array<M>> for Vec<T> {
 
 impl<'de, M: Marker, T: DecodeAs<'de, M>> DecodeAs<'de, Array<M>> for VecDeque<T> {
     #[inline]
-    fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
-        <Vec<T> as DecodeAs<Array<M>>>::decode_as(route, input).map(Self::from)
+    fn decode_as<R: ReadMode>(mode: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+        <Vec<T> as DecodeAs<Array<M>>>::decode_as(mode, input).map(Self::from)
     }
 
     #[inline]
-    fn decode_into<R: Route>(&mut self, route: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+    fn decode_into<R: ReadMode>(&mut self, mode: R, input: &mut Decoder<'de, '_>) -> Result<()> {
         let mut items = Vec::from(mem::take(self));
-        let result = DecodeAs::<Array<M>>::decode_into(&mut items, route, input);
+        let result = DecodeAs::<Array<M>>::decode_into(&mut items, mode, input);
         *self = items.into();
         result
     }
@@ -173,8 +173,8 @@ macro_rules! decode_through_vec {
     ($($rust:ty $(where T: $bound:ident)?),*) => {$(
         impl<'de, M: Marker, T: DecodeAs<'de, M> $(+ $bound)?> DecodeAs<'de, Array<M>> for $rust {
             #[inline]
-            fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
-                <Vec<T> as DecodeAs<Array<M>>>::decode_as(route, input).map(Self::from)
+            fn decode_as<R: ReadMode>(mode: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+                <Vec<T> as DecodeAs<Array<M>>>::decode_as(mode, input).map(Self::from)
             }
         }
     )*};
@@ -185,17 +185,17 @@ decode_through_vec!(Box<[T]>, Rc<[T]>, Arc<[T]>, Cow<'_, [T]> where T: Clone);
 /// Reads an array into a set. A repeated item is an error, since dropping it would lose data.
 #[inline]
 fn decode_set<'de, M: Marker, T: DecodeAs<'de, M>>(
-    route: impl Route,
+    mode: impl ReadMode,
     input: &mut Decoder<'de, '_>,
     mut insert: impl FnMut(T) -> bool,
 ) -> Result<()> {
-    let (route, are_empty) = route.items::<M>();
+    let (mode, are_empty) = mode.items::<M>();
     let mut len = 0;
     input.blocks(are_empty, |input, count| {
         input.allocate::<[T; 2]>(count)?;
         for _ in 0..count {
             let start = input.position();
-            if !insert(route.read(input).map_err(|error| error.in_item(len))?) {
+            if !insert(mode.read(input).map_err(|error| error.in_item(len))?) {
                 return Err(start.invalid("a set can't hold this item twice").in_item(len));
             }
             len += 1;
@@ -206,9 +206,9 @@ fn decode_set<'de, M: Marker, T: DecodeAs<'de, M>>(
 
 impl<'de, M: Marker, T: DecodeAs<'de, M> + Ord> DecodeAs<'de, Array<M>> for BTreeSet<T> {
     #[inline]
-    fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+    fn decode_as<R: ReadMode>(mode: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
         let mut set = Self::new();
-        decode_set::<M, T>(route, input, |item| set.insert(item))?;
+        decode_set::<M, T>(mode, input, |item| set.insert(item))?;
         Ok(set)
     }
 }
@@ -219,15 +219,15 @@ where
     S: BuildHasher + Default,
 {
     #[inline]
-    fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+    fn decode_as<R: ReadMode>(mode: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
         let mut set = Self::default();
-        DecodeAs::<Array<M>>::decode_into(&mut set, route, input)?;
+        DecodeAs::<Array<M>>::decode_into(&mut set, mode, input)?;
         Ok(set)
     }
 
     #[inline]
-    fn decode_into<R: Route>(&mut self, route: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+    fn decode_into<R: ReadMode>(&mut self, mode: R, input: &mut Decoder<'de, '_>) -> Result<()> {
         self.clear();
-        decode_set::<M, T>(route, input, |item| self.insert(item))
+        decode_set::<M, T>(mode, input, |item| self.insert(item))
     }
 }

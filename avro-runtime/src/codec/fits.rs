@@ -60,7 +60,8 @@ impl<M: Fits<Retyped<N>>, N> Fits<Retyped<N>> for Nullable<M, 0> {
     type Marker = Nullable<M::Marker, 0>;
 }
 
-/// Markers that give way to another. Whether the Rust type has that one is checked apart.
+/// Lets each of these markers be replaced by any other, as a logical type or a fixed from a file
+/// asks. Whether the Rust type can be written as the new marker is a separate check.
 macro_rules! leaves {
     ($($([$($generics:tt)*])? for $leaf:ty),* $(,)?) => {$(
         impl<M: Marker, $($($generics)*)?> Fits<Retyped<M>> for $leaf {
@@ -84,9 +85,9 @@ leaves! {
 }
 
 /// The marker of a type whose derive has failed. It fits anything, so that no more errors follow.
-pub struct Mistaken;
+pub struct ErrorPlaceholder;
 
-impl Marker for Mistaken {
+impl Marker for ErrorPlaceholder {
     const KIND: u64 = 0;
 
     fn describe(_: &mut Describer, _: &str) -> Description {
@@ -98,6 +99,6 @@ impl Marker for Mistaken {
     }
 }
 
-impl<P> Fits<P> for Mistaken {
+impl<P> Fits<P> for ErrorPlaceholder {
     type Marker = Self;
 }

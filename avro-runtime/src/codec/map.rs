@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, Hash};
 
 use super::marker::{self, Map};
-use super::{DecodeAs, EncodeAs, Marker, Plain, Route, array, default_markers, read_anew};
+use super::{DecodeAs, EncodeAs, Marker, ReadMode, SameSchema, array, default_markers, read_anew};
 use crate::wire::{Decoder, Encoder};
 use crate::{Avro, Error, Result};
 
@@ -25,7 +25,7 @@ impl<K: EncodeAs<marker::String>> Key for K {}
 /// Adds the entry's key to the path of `error`.
 #[cold]
 #[inline(never)]
-fn blame(key: &impl Key, error: Error) -> Error {
+fn add_key_to_path(key: &impl Key, error: Error) -> Error {
     let (mut bytes, limits) = (Vec::new(), &crate::Limits::DEFAULT);
     let mut out = Encoder::new(&mut bytes, limits);
     if key.encode_as(&mut out).is_ok() {
@@ -46,7 +46,7 @@ fn encode_entries<'v, M: Marker, K: Key + 'v, V: EncodeAs<M> + 'v>(
         |out| {
             for (key, value) in entries {
                 key.encode_as(out)?;
-                out.write(value).map_err(|error| blame(key, error))?;
+                out.write(value).map_err(|error| add_key_to_path(key, error))?;
             }
             Ok(())
         },
@@ -85,7 +85,7 @@ impl<K: Eq + Hash, V, S: BuildHasher> Entries<K, V> for HashMap<K, V, S> {
     fn reserve(&mut self, count: usize, input: &mut Decoder<'_, '_>) -> Result<()> {
         // A table is between half and seven eighths full.
         input.allocate::<[(K, V); 2]>(count)?;
-        self.reserve(array::trusted::<(K, V)>(count));
+        self.reserve(array::room_for::<(K, V)>(count));
         Ok(())
     }
 
@@ -124,7 +124,7 @@ impl<K, V> Entries<K, V> for Vec<(K, V)> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn decode_entries<'de, const REUSE: bool, M, K, V>(
     entries: &mut impl Entries<K, V>,
-    route: impl Route,
+    mode: impl ReadMode,
     input: &mut Decoder<'de, '_>,
 ) -> Result<()>
 where
@@ -132,19 +132,22 @@ where
     K: Key + DecodeAs<'de, marker::String>,
     V: DecodeAs<'de, M>,
 {
-    let (route, _) = route.items::<M>();
+    let (mode, _) = mode.items::<M>();
     input.blocks(
         false,
         #[inline(always)]
         |input, count| {
             entries.reserve(count, input)?;
             for _ in 0..count {
-                let key =
-                    if REUSE { read_anew(Plain::START, input) } else { Plain::START.read(input) }?;
-                let value = if REUSE { read_anew(route, input) } else { route.read(input) };
+                let key = if REUSE {
+                    read_anew(SameSchema::START, input)
+                } else {
+                    SameSchema::START.read(input)
+                }?;
+                let value = if REUSE { read_anew(mode, input) } else { mode.read(input) };
                 match value {
                     Ok(value) => entries.add(key, value),
-                    Err(error) => return Err(blame(&key, error)),
+                    Err(error) => return Err(add_key_to_path(&key, error)),
                 }
             }
             Ok(())
@@ -161,20 +164,20 @@ macro_rules! decode_map {
             V: DecodeAs<'de, M>,
         {
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+            fn decode_as<R: ReadMode>(mode: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
                 let mut entries = Self::default();
-                decode_entries::<false, M, K, V>(&mut entries, route, input)?;
+                decode_entries::<false, M, K, V>(&mut entries, mode, input)?;
                 Ok(entries)
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn decode_into<R: Route>(&mut self, route: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+            fn decode_into<R: ReadMode>(&mut self, mode: R, input: &mut Decoder<'de, '_>) -> Result<()> {
                 let $old = &mut *self;
                 for (key, value) in $drain {
                     value.recycle();
                     key.recycle();
                 }
-                decode_entries::<true, M, K, V>(self, route, input)
+                decode_entries::<true, M, K, V>(self, mode, input)
             }
         }
     };

@@ -16,16 +16,16 @@ mod payload;
 mod plan;
 mod pointer;
 pub(crate) mod proof;
+mod read_mode;
 mod record;
-mod route;
 mod spare;
 
-pub use fits::{Declared, Fits, Mistaken, NullAt, Retyped, WithoutNull};
+pub use fits::{Declared, ErrorPlaceholder, Fits, NullAt, Retyped, WithoutNull};
 pub(crate) use plan::TypedPlan;
+pub use read_mode::ReadMode;
+pub(crate) use read_mode::Resolved;
+pub(crate) use read_mode::SameSchema;
 pub use record::{Field, unfilled};
-pub(crate) use route::Plain;
-pub(crate) use route::Planned;
-pub use route::Route;
 
 use crate::Result;
 pub use crate::describe::Marker;
@@ -37,8 +37,10 @@ use crate::wire::{Decoder, Encoder};
     label = "not a Rust type for `{M}`"
 )]
 pub trait EncodeAs<M: Marker> {
-    /// Which branch holds the value, if `M` is a union. It is written apart from the body, so that
-    /// an `Option` of a union can be one union.
+    /// Returns which branch holds the value, if `M` is a union.
+    ///
+    /// A union value is a branch index and then the value itself, its body. The two are written by
+    /// separate calls, so that `Option<SomeUnion>` can be one flat union.
     #[inline(always)]
     fn branch(&self) -> usize {
         0
@@ -63,28 +65,28 @@ pub trait EncodeAs<M: Marker> {
     label = "not a Rust type for `{M}`"
 )]
 pub trait DecodeAs<'de, M: Marker>: Sized {
-    /// Reads a value. If `M` is a union, `route` has the branch already.
-    fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self>;
+    /// Reads a value. If `M` is a union, `mode` has the branch already.
+    fn decode_as<R: ReadMode>(mode: R, input: &mut Decoder<'de, '_>) -> Result<Self>;
 
     /// Reads a value over this one, and reuses what it has allocated.
     #[inline(always)]
-    fn decode_into<R: Route>(&mut self, route: R, input: &mut Decoder<'de, '_>) -> Result<()> {
-        *self = Self::decode_as(route, input)?;
+    fn decode_into<R: ReadMode>(&mut self, mode: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+        *self = Self::decode_as(mode, input)?;
         Ok(())
     }
 
     /// Appends `count` items of an array.
     #[inline(always)]
-    fn decode_items<R: Route>(
+    fn decode_items<R: ReadMode>(
         items: &mut Vec<Self>,
         count: usize,
-        route: R,
+        mode: R,
         input: &mut Decoder<'de, '_>,
     ) -> Result<()> {
-        array::decode_each::<M, Self, R>(items, count, route, input)
+        array::decode_each::<M, Self, R>(items, count, mode, input)
     }
 
-    /// A value that [`Self::recycle`] has kept, to decode into.
+    /// Returns a value that [`Self::recycle`] has kept, to decode into.
     #[inline(always)]
     fn spare() -> Option<Self> {
         None
@@ -117,7 +119,11 @@ impl<'v> Encoder<'v, '_> {
     /// Writes the body of a value that another holds.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn body<M: Marker, T: EncodeAs<M> + ?Sized>(&mut self, value: &'v T) -> Result<()> {
-        if M::APART { self.apart(|out| encode_apart(value, out)) } else { value.encode_as(self) }
+        if M::OUT_OF_LINE {
+            self.call_out_of_line(|out| encode_out_of_line(value, out))
+        } else {
+            value.encode_as(self)
+        }
     }
 
     /// Writes the body of a value that was converted for the occasion.
@@ -128,7 +134,7 @@ impl<'v> Encoder<'v, '_> {
 }
 
 #[inline]
-fn encode_apart<'v, M: Marker, T: EncodeAs<M> + ?Sized>(
+fn encode_out_of_line<'v, M: Marker, T: EncodeAs<M> + ?Sized>(
     value: &'v T,
     out: &mut Encoder<'v, '_>,
 ) -> Result<()> {
@@ -139,12 +145,12 @@ fn encode_apart<'v, M: Marker, T: EncodeAs<M> + ?Sized>(
 /// Reads a value where decoding in place has none to read over.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn read_anew<'de, M: Marker, T: DecodeAs<'de, M>>(
-    route: impl Route,
+    mode: impl ReadMode,
     input: &mut Decoder<'de, '_>,
 ) -> Result<T> {
     match T::spare() {
-        Some(mut value) => route.read_into(&mut value, input).map(|()| value),
-        None => route.read(input),
+        Some(mut value) => mode.read_into(&mut value, input).map(|()| value),
+        None => mode.read(input),
     }
 }
 

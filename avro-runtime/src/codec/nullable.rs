@@ -1,7 +1,7 @@
 //! `Option`: a union with null.
 
 use super::marker::Nullable;
-use super::{DecodeAs, EncodeAs, Marker, Route, default_markers};
+use super::{DecodeAs, EncodeAs, Marker, ReadMode, default_markers};
 use crate::wire::{Decoder, Encoder};
 use crate::{Avro, Result};
 
@@ -27,11 +27,11 @@ impl<M: Marker, T: EncodeAs<M>, const NULL: usize> EncodeAs<Nullable<M, NULL>> f
     }
 }
 
-/// The route to the value, unless the branch is the null.
+/// Returns the mode for the value, unless the branch is the null.
 #[inline(always)]
-fn not_null<R: Route>(route: R, null: usize) -> Option<R> {
-    let branch = route.branch();
-    (branch != null).then(|| route.with_branch(branch - usize::from(branch > null)))
+fn not_null<R: ReadMode>(mode: R, null: usize) -> Option<R> {
+    let branch = mode.branch();
+    (branch != null).then(|| mode.with_branch(branch - usize::from(branch > null)))
 }
 
 impl<'de, M, T, const NULL: usize> DecodeAs<'de, Nullable<M, NULL>> for Option<T>
@@ -40,28 +40,28 @@ where
     T: DecodeAs<'de, M>,
 {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
-        match not_null(route, NULL) {
-            Some(route) => route.body(input).map(Some),
+    fn decode_as<R: ReadMode>(mode: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+        match not_null(mode, NULL) {
+            Some(mode) => mode.body(input).map(Some),
             None => Ok(None),
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_into<R: Route>(&mut self, route: R, input: &mut Decoder<'de, '_>) -> Result<()> {
-        let Some(route) = not_null(route, NULL) else {
+    fn decode_into<R: ReadMode>(&mut self, mode: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+        let Some(mode) = not_null(mode, NULL) else {
             self.take().into_iter().for_each(T::recycle);
             return Ok(());
         };
         if !std::mem::needs_drop::<T>() {
-            return route.body(input).map(|value| *self = Some(value));
+            return mode.body(input).map(|value| *self = Some(value));
         }
         if self.is_none() {
             *self = T::spare();
         }
         match self {
-            Some(value) => route.body_into(value, input),
-            None => route.body(input).map(|value| *self = Some(value)),
+            Some(value) => mode.body_into(value, input),
+            None => mode.body(input).map(|value| *self = Some(value)),
         }
     }
 

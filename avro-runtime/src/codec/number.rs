@@ -1,7 +1,7 @@
 //! Null, booleans and numbers.
 
 use super::marker::{Boolean, Double, Float, Int, Long, Null};
-use super::{DecodeAs, EncodeAs, Route, array, default_markers};
+use super::{DecodeAs, EncodeAs, ReadMode, array, default_markers};
 use crate::Result;
 use crate::wire::{Decoder, Encoder};
 
@@ -19,7 +19,7 @@ macro_rules! scalar {
     (
         $rust:ty as $marker:ty:
         |$value:pat_param, $out:pat_param| $encode:expr,
-        |$route:pat_param, $input:pat_param| $decode:expr
+        |$mode:pat_param, $input:pat_param| $decode:expr
         $(, many: $encode_items:expr, $decode_items:expr)?
     ) => {
         impl EncodeAs<$marker> for $rust {
@@ -41,20 +41,20 @@ macro_rules! scalar {
 
         impl<'de> DecodeAs<'de, $marker> for $rust {
             #[inline(always)]
-            fn decode_as<R: Route>($route: R, $input: &mut Decoder<'de, '_>) -> Result<Self> {
+            fn decode_as<R: ReadMode>($mode: R, $input: &mut Decoder<'de, '_>) -> Result<Self> {
                 $decode
             }
 
             $(
                 #[inline(always)]
-                fn decode_items<R: Route>(
+                fn decode_items<R: ReadMode>(
                     items: &mut Vec<Self>,
                     count: usize,
-                    route: R,
+                    mode: R,
                     input: &mut Decoder<'de, '_>,
                 ) -> Result<()> {
-                    let done = if R::PLAIN { $decode_items(&mut *input, &mut *items, count) } else { 0 };
-                    array::decode_each::<$marker, Self, R>(items, count - done, route, input)
+                    let done = if R::SAME_SCHEMA { $decode_items(&mut *input, &mut *items, count) } else { 0 };
+                    array::decode_each::<$marker, Self, R>(items, count - done, mode, input)
                 }
             )?
         }
@@ -65,12 +65,12 @@ scalar!(() as Null: |(), _| {}, |_, _| Ok(()));
 scalar!(bool as Boolean: |value, out| out.boolean(value), |_, input| input.boolean());
 scalar!(i32 as Int: |value, out| out.int(value), |_, input| input.int(),
     many: Encoder::each_long, Decoder::each_long);
-scalar!(i64 as Long: |value, out| out.long(value), |route, input| route.long(input),
+scalar!(i64 as Long: |value, out| out.long(value), |mode, input| mode.long(input),
     many: Encoder::each_long, Decoder::each_long);
-scalar!(f32 as Float: |value, out| out.float(value), |route, input| route.float(input),
+scalar!(f32 as Float: |value, out| out.float(value), |mode, input| mode.float(input),
     many: |out, items| Encoder::each_fixed(out, items, f32::to_le_bytes),
     |input, items, count| Decoder::each_fixed(input, items, count, f32::from_le_bytes));
-scalar!(f64 as Double: |value, out| out.double(value), |route, input| route.double(input),
+scalar!(f64 as Double: |value, out| out.double(value), |mode, input| mode.double(input),
     many: |out, items| Encoder::each_fixed(out, items, f64::to_le_bytes),
     |input, items, count| Decoder::each_fixed(input, items, count, f64::from_le_bytes));
 
@@ -85,9 +85,9 @@ macro_rules! checked {
                     return Err(Encoder::invalid(why));
                 }
             },
-            |route, input| {
+            |mode, input| {
                 let start = input.position();
-                let wire = <$wire as DecodeAs<$marker>>::decode_as(route, input)?;
+                let wire = <$wire as DecodeAs<$marker>>::decode_as(mode, input)?;
                 Self::try_from(wire).ok().ok_or_else(|| {
                     start.invalid(format_args!("{wire} is out of range for `{}`", stringify!($rust)))
                 })

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::marker::{self, Fixed, Owned};
-use super::{DecodeAs, EncodeAs, Route, default_markers, spare};
+use super::{DecodeAs, EncodeAs, ReadMode, default_markers, spare};
 use crate::Result;
 use crate::wire::{Decoder, Encoder};
 
@@ -39,7 +39,7 @@ macro_rules! decode_payload {
     ($($($rust:ty),* as $marker:ty: |$input:ident| $read:expr;)*) => {$($(
         impl<'de> DecodeAs<'de, $marker> for $rust {
             #[inline]
-            fn decode_as<R: Route>(_: R, $input: &mut Decoder<'de, '_>) -> Result<Self> {
+            fn decode_as<R: ReadMode>(_: R, $input: &mut Decoder<'de, '_>) -> Result<Self> {
                 $read.map(Self::from)
             }
         }
@@ -58,7 +58,7 @@ macro_rules! decode_borrowed {
     ($($rust:ty as $marker:ty: $read:ident;)*) => {$(
         impl<'a, 'de: 'a> DecodeAs<'de, $marker> for $rust {
             #[inline(always)]
-            fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+            fn decode_as<R: ReadMode>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
                 input.$read().map(Self::from)
             }
         }
@@ -81,12 +81,12 @@ fn owned_bytes(input: &mut Decoder<'_, '_>) -> Result<Vec<u8>> {
 
 impl<'de> DecodeAs<'de, marker::String> for String {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+    fn decode_as<R: ReadMode>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
         input.string()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_into<R: Route>(&mut self, _: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+    fn decode_into<R: ReadMode>(&mut self, _: R, input: &mut Decoder<'de, '_>) -> Result<()> {
         input.string_into(self)
     }
 
@@ -103,12 +103,12 @@ impl<'de> DecodeAs<'de, marker::String> for String {
 
 impl<'de> DecodeAs<'de, marker::Bytes> for Vec<u8> {
     #[inline(always)]
-    fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+    fn decode_as<R: ReadMode>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
         owned_bytes(input)
     }
 
     #[inline(always)]
-    fn decode_into<R: Route>(&mut self, _: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+    fn decode_into<R: ReadMode>(&mut self, _: R, input: &mut Decoder<'de, '_>) -> Result<()> {
         let bytes = input.bytes()?;
         input.allocate::<u8>(bytes.len())?;
         self.clear();
@@ -119,7 +119,7 @@ impl<'de> DecodeAs<'de, marker::Bytes> for Vec<u8> {
 
 impl<'de> DecodeAs<'de, marker::Bytes> for bytes::Bytes {
     #[inline(always)]
-    fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+    fn decode_as<R: ReadMode>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
         input.shared_bytes()
     }
 }
@@ -134,14 +134,14 @@ impl<const N: usize> EncodeAs<Fixed<N>> for [u8; N] {
 
 impl<'de, const N: usize> DecodeAs<'de, Fixed<N>> for [u8; N] {
     #[inline(always)]
-    fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+    fn decode_as<R: ReadMode>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
         input.fixed().copied()
     }
 }
 
 impl<'a, 'de: 'a, const N: usize> DecodeAs<'de, Fixed<N>> for &'a [u8; N] {
     #[inline(always)]
-    fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+    fn decode_as<R: ReadMode>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
         input.fixed()
     }
 }
@@ -164,7 +164,7 @@ macro_rules! fixed_on_the_heap {
 
         impl<'de, const N: usize> DecodeAs<'de, Fixed<N>> for $rust {
             #[inline]
-            fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+            fn decode_as<R: ReadMode>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
                 let bytes = input.take(N)?;
                 input.allocate::<u8>(N)?;
                 Ok(bytes.to_vec().into())

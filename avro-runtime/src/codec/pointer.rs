@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{DecodeAs, EncodeAs, Marker, Route};
+use super::{DecodeAs, EncodeAs, Marker, ReadMode};
 use crate::wire::{Decoder, Encoder};
 use crate::{Avro, Result};
 
@@ -34,18 +34,18 @@ macro_rules! decode_target {
     ($($pointer:ident: |$this:ident| $unique:expr;)*) => {$(
         impl<'de, M: Marker, T: DecodeAs<'de, M>> DecodeAs<'de, M> for $pointer<T> {
             #[inline]
-            fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+            fn decode_as<R: ReadMode>(mode: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
                 input.allocate::<T>(1)?;
-                T::decode_as(route, input).map(Self::new)
+                T::decode_as(mode, input).map(Self::new)
             }
 
             #[inline]
-            fn decode_into<R: Route>(&mut self, route: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+            fn decode_into<R: ReadMode>(&mut self, mode: R, input: &mut Decoder<'de, '_>) -> Result<()> {
                 input.allocate::<T>(1)?;
                 let $this = &mut *self;
                 match $unique {
-                    Some(value) => T::decode_into(value, route, input),
-                    None => T::decode_as(route, input).map(|value| *self = Self::new(value)),
+                    Some(value) => T::decode_into(value, mode, input),
+                    None => T::decode_as(mode, input).map(|value| *self = Self::new(value)),
                 }
             }
         }
@@ -60,7 +60,7 @@ decode_target! {
 
 impl<'de, M: Marker, T: DecodeAs<'de, M> + Clone> DecodeAs<'de, M> for Cow<'_, T> {
     #[inline]
-    fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
-        T::decode_as(route, input).map(Cow::Owned)
+    fn decode_as<R: ReadMode>(mode: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+        T::decode_as(mode, input).map(Cow::Owned)
     }
 }

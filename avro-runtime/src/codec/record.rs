@@ -7,7 +7,7 @@ use std::{mem, slice};
 use avro_idl::resolve::plan::{Action, FieldStep, Step};
 
 use super::plan::{NO_STEP, RecordSteps};
-use super::{DecodeAs, EncodeAs, Marker, Plain, Planned, Route};
+use super::{DecodeAs, EncodeAs, Marker, ReadMode, Resolved, SameSchema};
 use crate::error::Result;
 use crate::wire::{Decoder, Encoder, Position, RunId};
 
@@ -57,7 +57,7 @@ impl Position {
 impl<'de> Decoder<'de, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn field<M: Marker, T: DecodeAs<'de, M>>(&mut self, field: Field<M>) -> Result<T> {
-        Plain::START.read(self).map_err(|error| error.in_field(field.name))
+        SameSchema::START.read(self).map_err(|error| error.in_field(field.name))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -66,13 +66,13 @@ impl<'de> Decoder<'de, '_> {
         field: Field<M>,
         value: &mut T,
     ) -> Result<()> {
-        Plain::START.read_into(value, self).map_err(|error| error.in_field(field.name))
+        SameSchema::START.read_into(value, self).map_err(|error| error.in_field(field.name))
     }
 }
 
 /// The steps that fill a record's fields from the writer's.
 pub struct Steps<'p> {
-    route: &'p Planned<'p>,
+    mode: &'p Resolved<'p>,
     record: &'p RecordSteps,
     /// What [`Self::next`] has stopped at.
     step: &'p FieldStep,
@@ -82,12 +82,12 @@ pub struct Steps<'p> {
 impl<'p> Steps<'p> {
     #[inline(always)]
     pub(super) fn enter(
-        route: &'p Planned<'p>,
+        mode: &'p Resolved<'p>,
         record: &'p RecordSteps,
         input: &mut Decoder<'_, '_>,
     ) -> Result<Self> {
         input.enter_record(record.is_empty, record.writer_field_count)?;
-        Ok(Self { route, record, step: NO_STEP, steps: record.steps.iter() })
+        Ok(Self { mode, record, step: NO_STEP, steps: record.steps.iter() })
     }
 
     /// Skips the writer's fields that the reader lacks, up to one of its own, and says which.
@@ -95,7 +95,7 @@ impl<'p> Steps<'p> {
     pub fn next(&mut self, input: &mut Decoder<'_, '_>) -> Result<Option<usize>> {
         let Some((skip, step)) = self.steps.next() else { return Ok(None) };
         if let Some(run) = *skip {
-            input.apart(|input| self.route.plan.skipper.skip(run, input))?;
+            input.call_out_of_line(|input| self.mode.plan.skipper.skip(run, input))?;
             if step.target == FieldStep::NO_TARGET {
                 return Ok(None);
             }
@@ -150,8 +150,10 @@ impl<'p> Steps<'p> {
     ) -> Result<()> {
         let step = self.step;
         match step.action {
-            Action::Read(Step::Same) => to.read(Plain::START, input),
-            _ => input.apart(|input| read_changed_field(self.route, self.record, step, to, input)),
+            Action::Read(Step::Same) => to.read(SameSchema::START, input),
+            _ => input.call_out_of_line(|input| {
+                read_changed_field(self.mode, self.record, step, to, input)
+            }),
         }
         .map_err(|error| error.in_field(field.name))
     }
@@ -160,33 +162,33 @@ impl<'p> Steps<'p> {
 /// Reads a field that the writer has with another type, or lacks.
 #[inline(never)]
 fn read_changed_field<'de, M: Marker>(
-    route: &Planned<'_>,
+    mode: &Resolved<'_>,
     record: &RecordSteps,
     step: &FieldStep,
     to: impl Destination<'de, M>,
     input: &mut Decoder<'de, '_>,
 ) -> Result<()> {
     match &step.action {
-        Action::Read(step) => to.read(route.at(step), input),
+        Action::Read(step) => to.read(mode.at(step), input),
         _ => {
-            let default = route.defaults.get(record.reader, step.target);
-            input.detour(default, |input| to.read(Plain::START, input))
+            let default = mode.defaults.get(record.reader, step.target);
+            input.with_input(default, |input| to.read(SameSchema::START, input))
         }
     }
 }
 
 /// Where the value of a field goes.
 trait Destination<'de, M> {
-    fn read(self, route: impl Route, input: &mut Decoder<'de, '_>) -> Result<()>;
+    fn read(self, mode: impl ReadMode, input: &mut Decoder<'de, '_>) -> Result<()>;
 }
 
 struct EmptySlot<'a, T>(&'a mut Option<T>);
 
 impl<'de, M: Marker, T: DecodeAs<'de, M>> Destination<'de, M> for EmptySlot<'_, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read(self, route: impl Route, input: &mut Decoder<'de, '_>) -> Result<()> {
+    fn read(self, mode: impl ReadMode, input: &mut Decoder<'de, '_>) -> Result<()> {
         // A slot is filled once, so there is nothing to drop.
-        route.read(input).map(|value| mem::forget(self.0.replace(value)))
+        mode.read(input).map(|value| mem::forget(self.0.replace(value)))
     }
 }
 
@@ -194,8 +196,8 @@ struct OldValue<'a, T>(&'a mut T);
 
 impl<'de, M: Marker, T: DecodeAs<'de, M>> Destination<'de, M> for OldValue<'_, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read(self, route: impl Route, input: &mut Decoder<'de, '_>) -> Result<()> {
-        route.read_into(self.0, input)
+    fn read(self, mode: impl ReadMode, input: &mut Decoder<'de, '_>) -> Result<()> {
+        mode.read_into(self.0, input)
     }
 }
 

@@ -17,7 +17,7 @@ pub trait Marker {
     const NAME: &'static str = "";
     /// Whether its code is a function of its own where another type holds it. All else is inlined,
     /// so this is what ends the inlining of a type that is recursive or used in many places.
-    const APART: bool = false;
+    const OUT_OF_LINE: bool = false;
 
     /// The type's schema. A named type with no namespace of its own takes `namespace`.
     fn describe(describer: &mut Describer, namespace: &str) -> Description;

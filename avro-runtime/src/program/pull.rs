@@ -218,7 +218,7 @@ impl Program {
                 self.fields(record, input, |field, input| self.validate(&field.op, input))
             }
             Token::Default(default) => {
-                input.detour(&default.bytes, |input| self.validate(&default.op, input))
+                input.with_input(&default.bytes, |input| self.validate(&default.op, input))
             }
             _ => Ok(()),
         }

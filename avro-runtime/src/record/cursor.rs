@@ -5,7 +5,7 @@ use std::{fmt, mem};
 use bytes::Bytes;
 
 use super::DatumSource;
-use crate::codec::{Plain, Planned, Route};
+use crate::codec::{ReadMode, Resolved, SameSchema};
 use crate::datum::Target;
 use crate::resolver::Resolution;
 use crate::wire::{Decoder, Parts};
@@ -171,9 +171,9 @@ impl<'de> DatumSource<'de> for InBlock<'de, '_> {
 
     #[inline(always)]
     fn decode_typed<T: Target<'de>>(self, resolution: &Resolution, target: T) -> Result<T::Output> {
-        match resolution.route() {
-            None => self.decode_by(Plain::START, target),
-            Some(route) => decode_resolved(self.cursor, self.block, self.parts, route, target),
+        match resolution.mode() {
+            None => self.decode_by(SameSchema::START, target),
+            Some(mode) => decode_resolved(self.cursor, self.block, self.parts, mode, target),
         }
     }
 
@@ -185,11 +185,11 @@ impl<'de> DatumSource<'de> for InBlock<'de, '_> {
 
 impl<'de> InBlock<'de, '_> {
     #[inline(always)]
-    fn decode_by<T: Target<'de>>(self, route: impl Route, target: T) -> Result<T::Output> {
+    fn decode_by<T: Target<'de>>(self, mode: impl ReadMode, target: T) -> Result<T::Output> {
         self.decode(
             T::NAME,
             #[inline(always)]
-            |input| target.read(route, input),
+            |input| target.read(mode, input),
         )
     }
 }
@@ -201,8 +201,8 @@ fn decode_resolved<'de, T: Target<'de>>(
     cursor: &mut Cursor,
     block: &'de BlockContents,
     parts: Option<&Parts<'de, '_>>,
-    route: Planned<'_>,
+    mode: Resolved<'_>,
     target: T,
 ) -> Result<T::Output> {
-    InBlock { cursor, block, parts }.decode_by(route, target)
+    InBlock { cursor, block, parts }.decode_by(mode, target)
 }

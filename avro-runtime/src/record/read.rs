@@ -1,6 +1,6 @@
 //! The trait for reading records, and what a file or a message hands to it.
 
-use crate::codec::{Plain, Route};
+use crate::codec::{ReadMode, SameSchema};
 use crate::datum::Target;
 use crate::resolver::Resolution;
 use crate::wire::Decoder;
@@ -77,7 +77,7 @@ impl<'de, 'i> Input<'de, 'i> {
     /// `string`, `Option<f64>` for a union of `null` and `double`, and so on.
     #[inline]
     pub fn value<T: Decode<'de>>(&mut self) -> Result<T> {
-        Plain::START.read::<T::Marker, T>(&mut self.0)
+        SameSchema::START.read::<T::Marker, T>(&mut self.0)
     }
 
     /// Reads a `fixed` of `size` bytes.

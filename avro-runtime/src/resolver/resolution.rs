@@ -1,7 +1,7 @@
 use avro_idl::resolve::plan::Step;
 
 use super::{Plans, ResolveOptions};
-use crate::codec::{Marker, Plain, Planned, Route, TypedPlan};
+use crate::codec::{Marker, ReadMode, Resolved, SameSchema, TypedPlan};
 use crate::datum::{Input, Target};
 use crate::defaults::Defaults;
 use crate::{Result, Schema, describe};
@@ -25,10 +25,10 @@ impl Resolution {
         &self.plans.plan().writer
     }
 
-    /// The route to a datum that has all of the writer's fields, unless that is the plain one.
+    /// Returns the mode for a datum that has all of the writer's fields, unless the schemas agree.
     #[inline(always)]
-    pub(crate) fn route(&self) -> Option<Planned<'_>> {
-        self.route_by(self.plans.full())
+    pub(crate) fn mode(&self) -> Option<Resolved<'_>> {
+        self.mode_for(self.plans.full())
     }
 
     /// Reads a whole datum into a `target` of the marker that this was made for.
@@ -38,18 +38,18 @@ impl Resolution {
         target: T,
         input: Input<'de, '_>,
     ) -> Result<T::Output> {
-        match self.route_by(self.plans.for_datum(input, T::NAME)?) {
-            None => self.read_by(Plain::START, target, input),
-            Some(route) => self.read_by(route, target, input),
+        match self.mode_for(self.plans.for_datum(input, T::NAME)?) {
+            None => self.read_by(SameSchema::START, target, input),
+            Some(mode) => self.read_by(mode, target, input),
         }
     }
 
-    /// A call for each route, so that both fill one return slot. Inlined, their results would be
+    /// A call for each mode, so that both fill one return slot. Inlined, their results would be
     /// merged by copies that stall on the fields just stored.
     #[inline(never)]
     fn read_by<'de, T: Target<'de>>(
         &self,
-        route: impl Route,
+        mode: impl ReadMode,
         target: T,
         input: Input<'de, '_>,
     ) -> Result<T::Output> {
@@ -61,14 +61,14 @@ impl Resolution {
             #[inline(always)]
             |input| {
                 input.set_lossy(options.lossy_utf8);
-                target.read(route, input)
+                target.read(mode, input)
             },
         )
     }
 
     #[inline(always)]
-    fn route_by<'p>(&self, plan: &'p TypedPlan) -> Option<Planned<'p>> {
-        let route = Planned { plan, defaults: self.defaults, step: &plan.root, branch: 0 };
-        (!matches!(plan.root, Step::Same)).then_some(route)
+    fn mode_for<'p>(&self, plan: &'p TypedPlan) -> Option<Resolved<'p>> {
+        let mode = Resolved { plan, defaults: self.defaults, step: &plan.root, branch: 0 };
+        (!matches!(plan.root, Step::Same)).then_some(mode)
     }
 }

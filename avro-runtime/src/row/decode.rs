@@ -77,7 +77,8 @@ impl<'de> Filler<'_, 'de> {
             Token::LossyString(bytes) => self.lossy(bytes, at),
             Token::Default(default) => {
                 let (program, value) = (self.program, self.add_value(at));
-                input.detour(&default.bytes, |input| value.read(program, &default.op, input))?;
+                input
+                    .with_input(&default.bytes, |input| value.read(program, &default.op, input))?;
             }
         }
         Ok(())

@@ -103,7 +103,7 @@ fn read_value(
         Token::Map(values) => reusing!(value as Map(old) => map(old, program, values, input)?),
         Token::Record(ops) => reusing!(value as Record(old) => record(old, program, ops, input)?),
         Token::Default(default) => {
-            input.detour(&default.bytes, |input| value.read(program, &default.op, input))?;
+            input.with_input(&default.bytes, |input| value.read(program, &default.op, input))?;
         }
     }
     Ok(())

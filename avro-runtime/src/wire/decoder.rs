@@ -58,7 +58,7 @@ impl<'de, 'i> Decoder<'de, 'i> {
 
     /// Runs `read` on other bytes, under what is left of this decoder's limits.
     #[inline(always)]
-    pub(crate) fn detour<'other, T>(
+    pub(crate) fn with_input<'other, T>(
         &mut self,
         input: &'other [u8],
         read: impl FnOnce(&mut Decoder<'other, '_>) -> Result<T>,
@@ -85,7 +85,7 @@ impl<'de, 'i> Decoder<'de, 'i> {
     /// Runs `read`, which may be a real call, on a copy. This decoder's address is then never
     /// taken, so it can stay in registers.
     #[inline(always)]
-    pub(crate) fn apart<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn call_out_of_line<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         let mut copy = *self;
         let result = read(&mut copy);
         (self.rest, self.memory, self.empty_items) = (copy.rest, copy.memory, copy.empty_items);

@@ -63,7 +63,10 @@ impl<'v, 'b> Encoder<'v, 'b> {
     /// Runs `write`, which may be a real call, on a copy. This encoder's address is then never
     /// taken, so it can stay in registers.
     #[inline(always)]
-    pub(crate) fn apart<T>(&mut self, write: impl FnOnce(&mut Encoder<'v, '_>) -> T) -> T {
+    pub(crate) fn call_out_of_line<T>(
+        &mut self,
+        write: impl FnOnce(&mut Encoder<'v, '_>) -> T,
+    ) -> T {
         let mut copy =
             Self { cursor: self.cursor.detach(), diverter: self.diverter.take(), ..*self };
         let result = write(&mut copy);
@@ -286,7 +289,7 @@ impl<'v, 'b> Encoder<'v, 'b> {
         let done = if items.len() < bulk::GROUP {
             0
         } else {
-            self.apart(|out| bulk::write_varints(items, &mut out.cursor))
+            self.call_out_of_line(|out| bulk::write_varints(items, &mut out.cursor))
         };
         for &item in &items[done..] {
             self.long(item.into());

@@ -2,7 +2,7 @@
 //! the Rust type can hold.
 
 use super::markers::{self, FixedDecimal};
-use crate::codec::{DecodeAs, EncodeAs, Route, default_markers};
+use crate::codec::{DecodeAs, EncodeAs, ReadMode, default_markers};
 use crate::logical::unscaled::Shape;
 use crate::logical::{BigDecimal, Decimal, ValueError, wire};
 use crate::wire::{Decoder, Encoder, Position};
@@ -120,7 +120,7 @@ macro_rules! codec {
 
         impl<'de, $($generics)*> DecodeAs<'de, $marker> for $rust {
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn decode_as<R: Route>(_: R, $input: &mut Decoder<'de, '_>) -> Result<Self> {
+            fn decode_as<R: ReadMode>(_: R, $input: &mut Decoder<'de, '_>) -> Result<Self> {
                 $decode
             }
         }

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 use serde_json::Value;
 
 use super::markers::{self as m, FixedDecimal};
-use crate::codec::{DecodeAs, EncodeAs, Marker, Plain, Route};
+use crate::codec::{DecodeAs, EncodeAs, Marker, ReadMode, SameSchema};
 use crate::logical::*;
 use crate::wire::{Decoder, Encoder};
 use crate::{ErrorKind, Limits, Result};
@@ -18,7 +18,7 @@ fn encode<M: Marker, T: EncodeAs<M>>(value: &T) -> Result<Vec<u8>> {
 
 fn decode<'de, M: Marker, T: DecodeAs<'de, M>>(bytes: &'de [u8]) -> Result<T> {
     let mut input = Decoder::new(bytes, &Limits::DEFAULT);
-    let value = Plain::START.read(&mut input)?;
+    let value = SameSchema::START.read(&mut input)?;
     input.finish().map(|()| value)
 }
 

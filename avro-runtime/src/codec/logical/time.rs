@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use super::markers;
 use crate::Result;
 use crate::codec::marker::{Int, Long};
-use crate::codec::{DecodeAs, EncodeAs, Route, default_markers};
+use crate::codec::{DecodeAs, EncodeAs, ReadMode, default_markers};
 use crate::logical::{self, Duration};
 use crate::wire::{Decoder, Encoder};
 
@@ -22,8 +22,8 @@ macro_rules! counts {
 
         impl<'de> DecodeAs<'de, markers::$name> for logical::$name {
             #[inline(always)]
-            fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
-                DecodeAs::<$wire>::decode_as(route, input).map(Self)
+            fn decode_as<R: ReadMode>(mode: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+                DecodeAs::<$wire>::decode_as(mode, input).map(Self)
             }
         }
     )*};
@@ -51,9 +51,9 @@ macro_rules! converted {
 
         impl<'de> DecodeAs<'de, markers::$name> for $rust {
             #[inline]
-            fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+            fn decode_as<R: ReadMode>(mode: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
                 let start = input.position();
-                let count = logical::$name::decode_as(route, input)?;
+                let count = logical::$name::decode_as(mode, input)?;
                 Self::try_from(count).map_err(|why| {
                     let default = concat!("avro_runtime::logical::", stringify!($name));
                     start.invalid(format_args!("{why} (the default type, `{default}`, can hold it)"))
@@ -95,7 +95,7 @@ impl EncodeAs<markers::Duration> for Duration {
 
 impl<'de> DecodeAs<'de, markers::Duration> for Duration {
     #[inline(always)]
-    fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+    fn decode_as<R: ReadMode>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
         Ok(Self::from(*input.fixed::<12>()?))
     }
 }

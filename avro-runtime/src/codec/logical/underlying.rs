@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::markers::*;
 use crate::Result;
 use crate::codec::marker::{self, Fixed, Int, Long};
-use crate::codec::{DecodeAs, EncodeAs, Route};
+use crate::codec::{DecodeAs, EncodeAs, ReadMode};
 use crate::wire::{Decoder, Encoder};
 
 /// `$generics` are those of `$logical`. Of the Rust types, a pointer is
@@ -34,13 +34,13 @@ macro_rules! same_as {
     (@read [$($generics:tt)*] $logical:ty, $plain:ty, $rust:ty) => {
         impl<'a, 'de: 'a, $($generics)*> DecodeAs<'de, $logical> for $rust {
             #[inline(always)]
-            fn decode_as<R: Route>(route: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
-                DecodeAs::<$plain>::decode_as(route, input)
+            fn decode_as<R: ReadMode>(mode: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+                DecodeAs::<$plain>::decode_as(mode, input)
             }
 
             #[inline(always)]
-            fn decode_into<R: Route>(&mut self, route: R, input: &mut Decoder<'de, '_>) -> Result<()> {
-                DecodeAs::<$plain>::decode_into(self, route, input)
+            fn decode_into<R: ReadMode>(&mut self, mode: R, input: &mut Decoder<'de, '_>) -> Result<()> {
+                DecodeAs::<$plain>::decode_into(self, mode, input)
             }
 
             #[inline(always)]

@@ -4,7 +4,7 @@ use uuid::fmt::Hyphenated;
 
 use super::markers::{self, FixedUuid};
 use crate::Result;
-use crate::codec::{DecodeAs, EncodeAs, Route, default_markers};
+use crate::codec::{DecodeAs, EncodeAs, ReadMode, default_markers};
 use crate::logical::{Uuid, wire};
 use crate::wire::{Decoder, Encoder};
 
@@ -22,7 +22,7 @@ impl EncodeAs<markers::Uuid> for Uuid {
 
 impl<'de> DecodeAs<'de, markers::Uuid> for Uuid {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+    fn decode_as<R: ReadMode>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
         let start = input.position();
         wire::read_uuid(input.bytes()?).map_err(|error| start.malformed(error))
     }
@@ -38,7 +38,7 @@ impl EncodeAs<FixedUuid> for Uuid {
 
 impl<'de> DecodeAs<'de, FixedUuid> for Uuid {
     #[inline(always)]
-    fn decode_as<R: Route>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+    fn decode_as<R: ReadMode>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
         Ok(Self::from_bytes(*input.fixed()?))
     }
 }

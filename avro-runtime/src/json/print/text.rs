@@ -40,7 +40,7 @@ impl<F: Formatter> Text<'_, F> {
             Token::Map(values) => self.map(values, input)?,
             Token::Record(record) => self.record(record, input)?,
             Token::Default(default) => {
-                input.detour(&default.bytes, |input| self.value(&default.op, input))?;
+                input.with_input(&default.bytes, |input| self.value(&default.op, input))?;
             }
             scalar => self.scalar(scalar, op, input)?,
         }

@@ -1,7 +1,9 @@
 //! The two ways to read a value: as it is, or by a plan that resolves the writer's schema.
 //!
-//! Every decode function is generic over the way, so each type has one, and the plain instance has
-//! no trace of the other.
+//! Every decode function is generic over a [`ReadMode`]. So each type has one such function, and
+//! its instance for [`SameSchema`] has no trace of resolution.
+//!
+//! The body of a value is all of it but the branch index, which only a union has.
 
 use avro_idl::resolve::plan::{Number, Step};
 
@@ -11,41 +13,42 @@ use crate::defaults::Defaults;
 use crate::error::{ErrorKind, Result};
 use crate::wire::Decoder;
 
-/// How the writer has laid out the value that is about to be read.
-pub trait Route: Copy {
+/// Says how the writer has laid out the value that is about to be read.
+pub trait ReadMode: Copy {
     /// Whether the writer's type is the reader's own.
-    const PLAIN: bool;
+    const SAME_SCHEMA: bool;
 
     /// The branch of the reader's union that takes the value.
     fn branch(self) -> usize;
 
+    /// Returns this mode for another branch.
     fn with_branch(self, branch: usize) -> Self;
 
-    /// Reads the branch, if the writer has a union, and gives the route to the value's body.
+    /// Reads the branch, if the writer has a union, and returns the mode for the value's body.
     fn select<M: Marker>(self, input: &mut Decoder<'_, '_>) -> Result<Self>;
 
-    /// The plain route to the body, if a plan has found that it will do.
-    fn shortcut(self) -> Option<Plain>;
+    /// Returns the faster mode for the body, if the plan says that both schemas agree on it.
+    fn as_same_schema(self) -> Option<SameSchema>;
 
     /// The writer's number, if it is narrower than the reader's.
     fn promotion(self) -> Option<Number>;
 
-    /// The route to an array's items or a map's values, and whether the items take no bytes.
+    /// Returns the mode for an array's items or a map's values, and whether the items take no bytes.
     fn items<M: Marker>(self) -> (Self, bool);
 
     /// Reads which of the reader's `count` symbols the value is.
     fn symbol(self, count: usize, input: &mut Decoder<'_, '_>) -> Result<usize>;
 
-    /// Goes into a record that is not plain.
+    /// Goes into a record that differs between the two schemas.
     fn steps(&self, input: &mut Decoder<'_, '_>) -> Result<Steps<'_>>;
 
     /// Reads a whole value: its branch, if it has one, and its body.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'de, M: Marker, T: DecodeAs<'de, M>>(self, input: &mut Decoder<'de, '_>) -> Result<T> {
-        let route = self.select::<M>(input)?;
-        match route.shortcut() {
-            Some(plain) => plain.body(input),
-            None => route.body(input),
+        let mode = self.select::<M>(input)?;
+        match mode.as_same_schema() {
+            Some(same) => same.body(input),
+            None => mode.body(input),
         }
     }
 
@@ -56,18 +59,18 @@ pub trait Route: Copy {
         value: &mut T,
         input: &mut Decoder<'de, '_>,
     ) -> Result<()> {
-        let route = self.select::<M>(input)?;
-        match route.shortcut() {
-            Some(plain) => plain.body_into(value, input),
-            None => route.body_into(value, input),
+        let mode = self.select::<M>(input)?;
+        match mode.as_same_schema() {
+            Some(same) => same.body_into(value, input),
+            None => mode.body_into(value, input),
         }
     }
 
     /// Reads the body of a value that another holds.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn body<'de, M: Marker, T: DecodeAs<'de, M>>(self, input: &mut Decoder<'de, '_>) -> Result<T> {
-        if M::APART {
-            input.apart(|input| decode_apart(self, input))
+        if M::OUT_OF_LINE {
+            input.call_out_of_line(|input| decode_out_of_line(self, input))
         } else {
             T::decode_as(self, input)
         }
@@ -83,8 +86,8 @@ pub trait Route: Copy {
         if M::BRANCHES.is_some() && !std::mem::needs_drop::<T>() {
             // There is nothing to reuse, and comparing the branches would often be mispredicted.
             self.body(input).map(|new| *value = new)
-        } else if M::APART {
-            input.apart(|input| decode_apart_into(value, self, input))
+        } else if M::OUT_OF_LINE {
+            input.call_out_of_line(|input| decode_out_of_line_into(value, self, input))
         } else {
             value.decode_into(self, input)
         }
@@ -119,36 +122,36 @@ pub trait Route: Copy {
 }
 
 #[inline]
-fn decode_apart<'de, M: Marker, T: DecodeAs<'de, M>>(
-    route: impl Route,
+fn decode_out_of_line<'de, M: Marker, T: DecodeAs<'de, M>>(
+    mode: impl ReadMode,
     input: &mut Decoder<'de, '_>,
 ) -> Result<T> {
     input.check_stack()?;
-    T::decode_as(route, input)
+    T::decode_as(mode, input)
 }
 
 #[inline]
-fn decode_apart_into<'de, M: Marker, T: DecodeAs<'de, M>>(
+fn decode_out_of_line_into<'de, M: Marker, T: DecodeAs<'de, M>>(
     value: &mut T,
-    route: impl Route,
+    mode: impl ReadMode,
     input: &mut Decoder<'de, '_>,
 ) -> Result<()> {
     input.check_stack()?;
-    value.decode_into(route, input)
+    value.decode_into(mode, input)
 }
 
-/// The writer's type is the reader's own.
+/// The mode for a value whose writer's type is the reader's own.
 #[derive(Clone, Copy)]
-pub struct Plain {
+pub struct SameSchema {
     branch: usize,
 }
 
-impl Plain {
+impl SameSchema {
     pub(crate) const START: Self = Self { branch: 0 };
 }
 
-impl Route for Plain {
-    const PLAIN: bool = true;
+impl ReadMode for SameSchema {
+    const SAME_SCHEMA: bool = true;
 
     #[inline(always)]
     fn branch(self) -> usize {
@@ -169,7 +172,7 @@ impl Route for Plain {
     }
 
     #[inline(always)]
-    fn shortcut(self) -> Option<Plain> {
+    fn as_same_schema(self) -> Option<SameSchema> {
         None
     }
 
@@ -189,28 +192,29 @@ impl Route for Plain {
     }
 
     fn steps(&self, _: &mut Decoder<'_, '_>) -> Result<Steps<'_>> {
-        unreachable!("a plain record has no steps")
+        unreachable!("a record of the same schema has no steps")
     }
 }
 
-/// A step of a plan whose reader's schema is that of the Rust type being read.
+/// The mode for a value of another schema. It follows a plan, whose reader's schema is that of the
+/// Rust type being read.
 #[derive(Clone, Copy)]
-pub(crate) struct Planned<'p> {
+pub(crate) struct Resolved<'p> {
     pub(crate) plan: &'p TypedPlan,
     pub(crate) defaults: &'static Defaults,
     pub(crate) step: &'p Step,
     pub(crate) branch: usize,
 }
 
-impl<'p> Planned<'p> {
+impl<'p> Resolved<'p> {
     #[inline(always)]
     pub(crate) fn at(self, step: &'p Step) -> Self {
         Self { step, branch: 0, ..self }
     }
 }
 
-impl Route for Planned<'_> {
-    const PLAIN: bool = false;
+impl ReadMode for Resolved<'_> {
+    const SAME_SCHEMA: bool = false;
 
     #[inline(always)]
     fn branch(self) -> usize {
@@ -225,7 +229,7 @@ impl Route for Planned<'_> {
     #[inline(always)]
     fn select<M: Marker>(mut self, input: &mut Decoder<'_, '_>) -> Result<Self> {
         if let Step::Same = self.step {
-            return Ok(self.with_branch(Plain::START.select::<M>(input)?.branch));
+            return Ok(self.with_branch(SameSchema::START.select::<M>(input)?.branch));
         }
         let start = input.position();
         loop {
@@ -239,8 +243,8 @@ impl Route for Planned<'_> {
     }
 
     #[inline(always)]
-    fn shortcut(self) -> Option<Plain> {
-        matches!(self.step, Step::Same).then_some(Plain { branch: self.branch })
+    fn as_same_schema(self) -> Option<SameSchema> {
+        matches!(self.step, Step::Same).then_some(SameSchema { branch: self.branch })
     }
 
     #[inline(always)]
@@ -253,13 +257,13 @@ impl Route for Planned<'_> {
 
     #[inline(always)]
     fn items<M: Marker>(self) -> (Self, bool) {
-        let Step::Items { step, are_empty } = self.step else { misfit("an array or a map") };
+        let Step::Items { step, are_empty } = self.step else { plan_mismatch("an array or a map") };
         (self.at(step), *are_empty)
     }
 
     #[inline(always)]
     fn symbol(self, _: usize, input: &mut Decoder<'_, '_>) -> Result<usize> {
-        let Step::Symbols(symbols) = self.step else { misfit("an enum") };
+        let Step::Symbols(symbols) = self.step else { plan_mismatch("an enum") };
         let start = input.position();
         match &symbols[input.symbol_index(symbols.len())?] {
             Ok(symbol) => Ok(*symbol),
@@ -269,13 +273,13 @@ impl Route for Planned<'_> {
 
     #[inline(always)]
     fn steps(&self, input: &mut Decoder<'_, '_>) -> Result<Steps<'_>> {
-        let Step::Record(record) = self.step else { misfit("a record") };
+        let Step::Record(record) = self.step else { plan_mismatch("a record") };
         Steps::enter(self, &self.plan.records[*record], input)
     }
 }
 
 /// No input leads here: a plan has the shape of its reader's schema, which is the Rust type's.
 #[cold]
-fn misfit(wanted: &str) -> ! {
+fn plan_mismatch(wanted: &str) -> ! {
     unreachable!("the plan has no step for {wanted}")
 }
