@@ -22,14 +22,8 @@ pub struct Digests<'t> {
 
 impl<'t> Digests<'t> {
     pub fn new(table: &'t Table) -> Self {
-        let mut edges = Vec::new();
-        for id in table.ids() {
-            for field in table[id].fields() {
-                field.ty.references(&mut |used| edges.push((id.0, used.0)));
-            }
-        }
         let mut digests = Self { table, reached: vec![0; table.named.len()] };
-        for mut cycle in graph::cycles(table.named.len(), edges) {
+        for mut cycle in graph::of_named_types(table) {
             cycle.sort_by_key(|&id| &table.named[id].name);
             // Within the cycle a reference counts by its name alone, since `reached` is still 0.
             let text: String = cycle.iter().map(|&id| digests.definition(NamedId(id))).collect();

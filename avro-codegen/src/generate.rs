@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use avro_idl::ir::Named;
+use avro_idl::ir::{Named, Table};
 use avro_idl::resolve::Report;
 use avro_idl::{Compilation, Compiler};
 use proc_macro2::TokenStream;
@@ -11,10 +11,15 @@ use crate::emit::tree::Tree;
 use crate::model::Model;
 use crate::options::Options;
 use crate::text::text;
-use crate::{Config, Error, Result};
+use crate::{Config, Error, Result, graph};
 
 /// Modules are walked by recursion, here and in rustc.
 const MAX_MODULE_DEPTH: usize = 128;
+
+/// A cycle of more records than this is likely to pass rustc's default `recursion_limit`.
+const LARGE_CYCLE: usize = 64;
+/// rustc counts the `Option`, the `Box` and their insides on its way from one record to the next.
+const RECURSION_PER_RECORD: usize = 8;
 
 /// Generated code, and what was noticed on the way.
 #[derive(Clone, Debug)]
@@ -75,8 +80,20 @@ impl Config {
         }
         let code = emit(schemas, &options)?;
         warnings.extend(options.warnings());
+        warnings.extend(recursion_warning(schemas.table()));
         Ok(Draft { code, warnings, files })
     }
+}
+
+/// Says what rustc needs for many records that refer to each other, since its own error does not.
+fn recursion_warning(table: &Table) -> Option<String> {
+    let cycles = graph::of_named_types(table);
+    let count = cycles.iter().map(Vec::len).max().filter(|&count| count > LARGE_CYCLE)?;
+    let limit = (count * RECURSION_PER_RECORD).next_power_of_two();
+    Some(format!(
+        "warning: {count} records refer to each other; if rustc reports an overflow, put \
+         `#![recursion_limit = \"{limit}\"]` at the top of each crate that uses them"
+    ))
 }
 
 fn check_namespaces(schemas: &Compilation) -> Result {

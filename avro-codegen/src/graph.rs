@@ -1,5 +1,6 @@
 //! Cycles among types.
 
+use avro_idl::ir::Table;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 /// Groups `count` nodes into those that reach each other. A group comes after all that it reaches.
@@ -26,4 +27,15 @@ pub(crate) fn cycle_numbers(
         group.into_iter().for_each(|node| numbers[node] = number);
     }
     numbers
+}
+
+/// Returns the [`cycles`] among the named types of `table`, by their positions.
+pub(crate) fn of_named_types(table: &Table) -> Vec<Vec<usize>> {
+    let mut edges = Vec::new();
+    for id in table.ids() {
+        for field in table[id].fields() {
+            field.ty.references(&mut |used| edges.push((id.0, used.0)));
+        }
+    }
+    cycles(table.named.len(), edges)
 }

@@ -175,3 +175,15 @@ fn the_gate_lists_the_breaks_of_every_release() {
     let misspelt = Config::new().compatible_with(dir.path().join("v3"), Mode::Full).clone();
     assert!(failure(&misspelt, dir.path()).contains("v3"));
 }
+
+#[test]
+fn a_large_cycle_of_records_gets_a_warning_that_names_the_recursion_limit() {
+    let warnings = |count: usize| {
+        let text: String =
+            (0..count).map(|n| format!("record R{n} {{ R{}? next; }}", (n + 1) % count)).collect();
+        let schemas = avro_idl::Compiler::new().compile_text("ring", text).unwrap();
+        Config::new().generate_from(&schemas).unwrap().warnings.concat()
+    };
+    assert_eq!(warnings(10), "");
+    assert!(warnings(100).contains(r#"`#![recursion_limit = "1024"]`"#));
+}
