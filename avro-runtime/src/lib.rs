@@ -51,6 +51,7 @@
 //! | `digests` | MD5 and SHA-256 fingerprints | |
 //!
 //! Generated code needs none. `deflate`, `zstandard`, `xz` and `registry` need a C compiler.
+//! Without those, the crate builds for `wasm32-unknown-unknown`.
 
 // Each module uses only those of its own group and the groups above. Bytes and scalars:
 mod error;

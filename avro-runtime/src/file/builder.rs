@@ -67,7 +67,7 @@ impl FileBuilder {
             }
             metadata.push(key, value);
         }
-        let sync = options.sync_marker.unwrap_or_else(|| uuid::Uuid::new_v4().into_bytes());
+        let sync = options.sync_marker.unwrap_or_else(new_sync_marker);
         let mut builder = Self::resume(Header::new(metadata, sync, schema.clone()), options)?;
         let bytes = builder.header.encode(&options.limits)?;
         builder.ready.push_back(Ok(Frame { bytes, start: 0 }));
@@ -222,4 +222,15 @@ impl FileBuilder {
 #[cold]
 pub(super) fn already_failed() -> Error {
     Error::new(ErrorKind::Io, "an earlier write failed, so the file is incomplete")
+}
+
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+fn new_sync_marker() -> [u8; 16] {
+    uuid::Uuid::new_v4().into_bytes()
+}
+
+/// Bare WebAssembly has no source of randomness, so each run of a program gets the same markers.
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+fn new_sync_marker() -> [u8; 16] {
+    fastrand::u128(..).to_le_bytes()
 }

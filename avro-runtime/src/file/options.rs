@@ -109,6 +109,8 @@ impl WriteOptions {
     /// records and options then give the same file. A file that is appended to keeps its own marker.
     ///
     /// Splits and repairs find blocks by the marker, so choose bytes that the data does not hold.
+    /// On `wasm32-unknown-unknown`, which has no source of randomness, the default can be foreseen:
+    /// pass random bytes from the host if others control the data.
     pub fn sync_marker(self, sync_marker: [u8; 16]) -> Self {
         Self { sync_marker: Some(sync_marker), ..self }
     }
