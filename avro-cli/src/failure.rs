@@ -36,14 +36,14 @@ pub(crate) struct Failure {
 }
 
 impl Failure {
-    /// The input is wrong or incompatible.
+    /// Makes the failure for an input that is wrong or incompatible.
     pub(crate) fn input(message: impl Display) -> Self {
         let message = message.to_string();
         let lines: Vec<_> = message.lines().map(printable).collect();
         Self { status: WRONG_INPUT, text: format!("{ERROR}error{ERROR:#}: {}", lines.join("\n")) }
     }
 
-    /// The call is wrong.
+    /// Makes the failure for a call that is wrong.
     pub(crate) fn usage(message: impl Display) -> Self {
         Self { status: WRONG_CALL, ..Self::input(message) }
     }
@@ -79,7 +79,7 @@ pub(crate) fn note(message: impl Display) {
     eprint(&format!("note: {}", printable(&message.to_string())));
 }
 
-/// The libraries' messages name the libraries' options. This names the command's flags for them.
+/// Adds the command's flags to a message that names the libraries' options.
 pub(crate) fn with_flags(message: &str) -> String {
     let mut message = message.to_owned();
     for limit in ["nesting", "empty_items", "datum_memory", "block_size", "schema_size"] {

@@ -67,7 +67,7 @@ pub(crate) struct SchemaArgs {
 }
 
 impl SchemaArgs {
-    /// The schema that a file, a folder or standard input stands for.
+    /// Returns the schema that a file, a folder or standard input stands for.
     pub(crate) fn load(&self, path: Option<&Path>, limits: &Limits) -> Result<Schema> {
         self.pick(&self.compile.compile(path.as_slice(), limits)?)
     }

@@ -35,7 +35,7 @@ impl Progress {
     }
 }
 
-/// For a job of `total` records.
+/// Makes the bar for a job of `total` records.
 pub(crate) fn counting(total: u64) -> Progress {
     Progress::new(Some(total), "{wide_bar} {human_pos}/{human_len} records, {eta} left")
 }
@@ -47,7 +47,7 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
-    /// The bar, to [suspend](ProgressBar::suspend) while a message is printed.
+    /// Returns the bar, to [suspend](ProgressBar::suspend) while a message is printed.
     pub(crate) fn bar(&self) -> ProgressBar {
         self.progress.bar.clone()
     }

@@ -107,7 +107,7 @@ impl Recodec {
     }
 }
 
-/// The last of several paths is the output.
+/// Splits the file arguments. The last of several paths is the output.
 fn output_and_inputs(files: &[PathBuf]) -> (Option<&Path>, &[PathBuf]) {
     match files {
         [inputs @ .., output] if !inputs.is_empty() => (Some(output), inputs),

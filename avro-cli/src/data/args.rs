@@ -59,7 +59,7 @@ impl DataSchema {
         self.schema.is_some() || self.schema_file.is_some()
     }
 
-    /// `input` is where the data comes from, if there is any.
+    /// Loads the schema. `input` is where the data comes from, if there is any.
     pub(super) fn load(&self, input: Option<&Path>, limits: &Limits) -> Result<Schema> {
         match (&self.schema, &self.schema_file) {
             (Some(text), _) => inline(text, &self.args, limits),
@@ -80,7 +80,8 @@ pub(super) struct SchemaAndInput {
 }
 
 impl SchemaAndInput {
-    /// As [`Self::load`]. With `has_registry` the schema may be left out, and is never an operand.
+    /// Does what [`Self::load`] does. With `has_registry` the schema may be left out, and is never
+    /// an operand.
     pub(super) fn load_optional(
         &self,
         has_registry: bool,
@@ -96,7 +97,7 @@ impl SchemaAndInput {
         }
     }
 
-    /// The schema, and the file to read.
+    /// Returns the schema, and the file to read.
     pub(super) fn load(&self, limits: &Limits) -> Result<(Schema, &Path)> {
         let (text, inputs) = match self.operands.split_first() {
             Some((text, inputs)) if !self.schema.is_given() => (Some(text), inputs),

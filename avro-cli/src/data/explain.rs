@@ -91,8 +91,8 @@ fn show(span: Span<'_>, output: &mut impl Write) -> io::Result<()> {
     rows(span.offset, span.is_decompressed, span.bytes, &label, output)
 }
 
-/// The first row has the label, and the others have their bytes as text. An offset in a
-/// decompressed block starts with `+`.
+/// Prints `bytes` in rows. The first row has the label, and the others have their bytes as text. An
+/// offset in a decompressed block starts with `+`.
 fn rows(
     offset: u64,
     is_decompressed: bool,

@@ -38,7 +38,7 @@ impl FramingArgs {
         }
     }
 
-    /// Where the schemas of messages that are read come from: `schema`, or else the registry.
+    /// Says where the schemas of messages that are read come from: `schema`, or else the registry.
     pub(super) fn writers(&self, schema: Option<Schema>, limits: &Limits) -> Result<Writers> {
         let framing = self.framing()?;
         let source = match (schema, self.registry.client(limits)?) {
@@ -109,7 +109,7 @@ pub(super) struct IdArgs {
 }
 
 impl IdArgs {
-    /// The id to write, if there is a framing, and the schema. Nothing is ever registered.
+    /// Returns the id to write, if there is a framing, and the schema. Nothing is ever registered.
     pub(super) fn choose(
         &self,
         args: &FramingArgs,

@@ -34,8 +34,8 @@ impl From<Error> for Step {
     }
 }
 
-/// `step` gets the bytes that have come, whether they are the last, and a buffer for its text.
-/// Errors call an item a `noun`.
+/// Prints each item of the input at `path`. `step` gets the bytes that have come, whether they are
+/// the last, and a buffer for its text. Errors call an item a `noun`.
 pub(super) fn print(
     path: &Path,
     noun: &str,

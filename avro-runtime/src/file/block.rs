@@ -21,22 +21,22 @@ pub struct CompressedBlock {
 }
 
 impl CompressedBlock {
-    /// As [`RawBlock::number`].
+    /// Returns the block's number, as [`RawBlock::number`] does.
     pub fn number(&self) -> u64 {
         self.contents.origin.number
     }
 
-    /// As [`RawBlock::offset`].
+    /// Returns the block's place in the file, as [`RawBlock::offset`] does.
     pub fn offset(&self) -> u64 {
         self.contents.origin.offset
     }
 
-    /// How many records the block claims to hold.
+    /// Returns how many records the block claims to hold.
     pub fn count(&self) -> u64 {
         self.contents.count
     }
 
-    /// What the codec made of the records, with snappy's checksum.
+    /// Returns what the codec made of the records, with snappy's checksum.
     pub fn bytes(&self) -> &Bytes {
         &self.contents.data
     }
@@ -47,7 +47,7 @@ impl CompressedBlock {
     }
 }
 
-/// A decompressed block: some datums of the file's schema, one after another. Cheap to clone.
+/// A decompressed block: some datums of the file's schema, one after another. It is cheap to clone.
 ///
 /// Once a block is dropped, its reader uses the memory again.
 #[derive(Clone, Debug)]
@@ -57,27 +57,29 @@ pub struct RawBlock {
 }
 
 impl RawBlock {
-    /// Counted from 1, at the start of the file or of the range that is being read.
+    /// Returns the block's number, which is counted from 1 at the start of the file or of the range
+    /// that is being read.
     pub fn number(&self) -> u64 {
         self.contents.origin.number
     }
 
-    /// Where in the file the block starts, which is just after a sync marker.
+    /// Returns where in the file the block starts, which is just after a sync marker.
     pub fn offset(&self) -> u64 {
         self.contents.origin.offset
     }
 
-    /// How many records the block holds.
+    /// Returns how many records the block holds.
     pub fn count(&self) -> u64 {
         self.contents.count
     }
 
-    /// The encoded records.
+    /// Returns the encoded records.
     pub fn bytes(&self) -> &Bytes {
         &self.contents.data
     }
 
-    /// The bytes of each record, which are checked only as far as it takes to find their end.
+    /// Returns the bytes of each record, which are checked only as far as it takes to find their
+    /// end.
     ///
     /// Bytes left over after the last record are an error, and after an error the iterator ends.
     pub fn datums(&self) -> impl Iterator<Item = Result<&[u8]>> {

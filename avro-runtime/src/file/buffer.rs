@@ -17,7 +17,7 @@ impl Buffer {
         Arc::strong_count(&self.0) > 1
     }
 
-    /// At least `len` bytes to overwrite. They start with the bytes that were at `keep`.
+    /// Returns at least `len` bytes to overwrite. They start with the bytes that were at `keep`.
     pub(super) fn reclaim(&mut self, keep: Range<usize>, len: usize) -> &mut [u8] {
         if self.is_lent() || self.len() < len {
             // The margin saves growing again for each block that is a little larger than the last.
@@ -36,7 +36,7 @@ impl Buffer {
         }
     }
 
-    /// The bytes of a buffer that is not lent.
+    /// Returns the bytes of a buffer that is not lent.
     pub(super) fn unique(&mut self) -> &mut [u8] {
         Arc::make_mut(&mut self.0).as_mut_slice()
     }

@@ -1,4 +1,4 @@
-//! Gathers records into blocks, and queues the bytes of a file. Does no I/O.
+//! Gathers records into blocks, and queues the bytes of a file. It does no I/O.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::mem;
@@ -35,7 +35,7 @@ pub(super) struct FileBuilder {
 }
 
 impl FileBuilder {
-    /// For a new file of `schema`, which takes its schema's text and metadata from any `model`.
+    /// Starts a new file of `schema`, which takes its schema's text and metadata from any `model`.
     pub(super) fn create(
         schema: &Schema,
         model: Option<&Header>,
@@ -74,7 +74,7 @@ impl FileBuilder {
         Ok(builder)
     }
 
-    /// For more blocks of the file that has `header`.
+    /// Goes on with more blocks of the file that has `header`.
     pub(super) fn resume(header: Header, options: &WriteOptions) -> Result<Self> {
         let (codec, limits) = (header.codec()?, options.limits.for_block(0));
         let level =
@@ -134,8 +134,8 @@ impl FileBuilder {
         Ok(false)
     }
 
-    /// The record from `start` on, which has `empty` items of no bytes, fills the open batch. If a
-    /// reader would refuse the batch with it, it starts the next one.
+    /// Handles the record from `start` on, which has `empty` items of no bytes and fills the open
+    /// batch. If a reader would refuse the batch with it, it starts the next one.
     #[cold]
     #[inline(never)]
     fn overflow(&mut self, start: usize, empty: usize) -> Result<()> {
@@ -169,13 +169,13 @@ impl FileBuilder {
         self.empty_items = self.limits.empty_items;
         #[cfg(feature = "rayon")]
         if let Some(parallel) = &mut self.parallel {
-            return self.ready.extend(parallel.exchange(batch, *self.header.sync_marker()));
+            return self.ready.extend(parallel.submit(batch, *self.header.sync_marker()));
         }
         self.ready.push_back(self.compressor.compress(batch, self.header.sync_marker()));
     }
 
     /// Closes the open block, and waits until every block is ready to be written.
-    pub(super) fn settle(&mut self) {
+    pub(super) fn close_and_wait(&mut self) {
         self.close();
         #[cfg(feature = "rayon")]
         self.ready.extend(self.parallel.iter_mut().flat_map(ParallelCompressor::drain));
@@ -191,13 +191,13 @@ impl FileBuilder {
 
     /// Adds a block that is in the file's codec already.
     pub(super) fn push_compressed(&mut self, count: u64, data: &[u8]) {
-        self.settle();
+        self.close_and_wait();
         let mut batch = Batch { count, ..Batch::new(self.spare.pop().unwrap_or_default()) };
         batch.bytes.extend_from_slice(data);
         self.ready.push_back(Ok(batch.frame(self.header.sync_marker())));
     }
 
-    /// The next bytes to write, if any are ready.
+    /// Returns the next bytes to write, if any are ready.
     pub(super) fn output(&mut self) -> Result<Option<&[u8]>> {
         if let Some(Err(_)) = self.ready.front() {
             self.ready.pop_front().transpose()?;
@@ -205,7 +205,7 @@ impl FileBuilder {
         Ok(self.ready.iter().flatten().next().map(|frame| &frame.bytes[frame.start..]))
     }
 
-    /// So many bytes of the [output](Self::output) have been written.
+    /// Notes that `len` bytes of the [output](Self::output) have been written.
     pub(super) fn written(&mut self, len: usize) {
         let Some(Ok(frame)) = self.ready.front_mut() else { return };
         frame.start += len;
@@ -218,7 +218,7 @@ impl FileBuilder {
     }
 }
 
-/// What a writer says once a block has been lost or cut short.
+/// Returns the error that a writer gives once a block has been lost or cut short.
 #[cold]
 pub(super) fn already_failed() -> Error {
     Error::new(ErrorKind::Io, "an earlier write failed, so the file is incomplete")

@@ -17,7 +17,7 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// An empty batch in the memory of `bytes`.
+    /// Makes an empty batch in the memory of `bytes`.
     pub(super) fn new(mut bytes: Vec<u8>) -> Self {
         bytes.resize(MAX_PREFIX, 0);
         Self { bytes, count: 0 }

@@ -14,7 +14,7 @@ pub(crate) const SYNC_LEN: usize = 16;
 pub(super) const SCHEMA_KEY: &str = "avro.schema";
 pub(super) const CODEC_KEY: &str = "avro.codec";
 
-/// What a file says about itself: its schema, its codec and its metadata. Cheap to clone.
+/// What a file says about itself: its schema, its codec and its metadata. It is cheap to clone.
 #[derive(Clone)]
 pub struct Header(Arc<Contents>);
 
@@ -52,7 +52,8 @@ impl Metadata {
         })
     }
 
-    /// Of several entries with one key the last counts, as in any Avro map.
+    /// Returns the value of `key`. Of several entries with one key the last counts, as in any Avro
+    /// map.
     fn get(&self, key: &str) -> Option<&[u8]> {
         self.iter().filter(|entry| entry.0 == key).last().map(|entry| entry.1)
     }
@@ -74,7 +75,7 @@ impl Header {
         Self(Arc::new(Contents { codec: metadata.codec().ok(), metadata, sync, schema }))
     }
 
-    /// The header that was read from a file.
+    /// Makes the header that was read from a file.
     pub(super) fn parse(metadata: Metadata, sync: [u8; SYNC_LEN], limits: &Limits) -> Result<Self> {
         let Some(text) = metadata.text(SCHEMA_KEY) else {
             return Err(Error::new(ErrorKind::Malformed, "it has no `avro.schema`"));
@@ -84,7 +85,7 @@ impl Header {
         Ok(Self::new(metadata, sync, schema))
     }
 
-    /// The header's bytes, unless a reader with these limits would refuse them.
+    /// Returns the header's bytes, unless a reader with these limits would refuse them.
     pub(super) fn encode(&self, limits: &Limits) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut out = Encoder::new(&mut bytes, limits);
@@ -122,12 +123,12 @@ impl Header {
         self.0.metadata.text(SCHEMA_KEY).unwrap_or_default()
     }
 
-    /// The schema that the file was written with.
+    /// Returns the schema that the file was written with.
     pub fn schema(&self) -> &Schema {
         &self.0.schema
     }
 
-    /// The codec of the file's blocks.
+    /// Returns the codec of the file's blocks.
     ///
     /// # Errors
     /// If the header names one that is unknown.
@@ -135,12 +136,12 @@ impl Header {
         self.0.codec.map_or_else(|| self.0.metadata.codec(), Ok)
     }
 
-    /// The metadata under `key`.
+    /// Returns the metadata under `key`.
     pub fn get(&self, key: &str) -> Option<&[u8]> {
         self.0.metadata.get(key)
     }
 
-    /// All metadata in the file's order, `avro.schema` and `avro.codec` too.
+    /// Returns all metadata in the file's order, `avro.schema` and `avro.codec` too.
     pub fn metadata(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.0.metadata.iter()
     }

@@ -1,4 +1,4 @@
-//! Reads a header from bytes that arrive in pieces of any size. Does no I/O.
+//! Reads a header from bytes that arrive in pieces of any size. It does no I/O.
 
 use std::mem;
 use std::task::Poll;
@@ -34,7 +34,7 @@ impl HeaderParser {
         Self { start: window.offset(), next: Part::Magic, metadata: Metadata::default() }
     }
 
-    /// `Pending` asks for more bytes in the `window`.
+    /// Returns the header, or `Pending` to ask for more bytes in the `window`.
     pub(super) fn poll(&mut self, window: &mut Window, limits: &Limits) -> Result<Poll<Header>> {
         if let Part::Magic = self.next {
             check_magic(window)?;
@@ -51,7 +51,7 @@ impl HeaderParser {
                 return Err(Error::limit(Limit::SchemaSize));
             };
             let Some((sync, len)) = window.peek(|input| self.read_part(input, allowed))? else {
-                return if window.is_final() { Err(cut(window)) } else { Ok(Poll::Pending) };
+                return if window.is_final() { Err(truncated(window)) } else { Ok(Poll::Pending) };
             };
             window.advance(len);
             if len as u64 > allowed {
@@ -78,7 +78,7 @@ impl HeaderParser {
                 count => input.long().map(|_| Part::Entries(count.unsigned_abs()))?,
             },
             Part::Entries(count) => {
-                let (key, value) = (bounded(input, allowed)?, bounded(input, allowed)?);
+                let (key, value) = (bounded_bytes(input, allowed)?, bounded_bytes(input, allowed)?);
                 self.metadata.push(&String::from_utf8_lossy(key), value);
                 if count > 1 { Part::Entries(count - 1) } else { Part::Count }
             }
@@ -88,8 +88,9 @@ impl HeaderParser {
     }
 }
 
-/// A length and that many bytes. One above `allowed` fails at once, with no wait for the bytes.
-fn bounded<'de>(input: &mut Decoder<'de, '_>, allowed: u64) -> Result<&'de [u8]> {
+/// Reads a length and that many bytes. A length above `allowed` fails at once, with no wait for the
+/// bytes.
+fn bounded_bytes<'de>(input: &mut Decoder<'de, '_>, allowed: u64) -> Result<&'de [u8]> {
     let mut ahead = *input;
     if u64::try_from(ahead.long()?).is_ok_and(|len| len > allowed) {
         return Err(Error::limit(Limit::SchemaSize));
@@ -97,7 +98,7 @@ fn bounded<'de>(input: &mut Decoder<'de, '_>, allowed: u64) -> Result<&'de [u8]>
     input.bytes()
 }
 
-fn cut(window: &Window) -> Error {
+fn truncated(window: &Window) -> Error {
     let len = window.offset() + window.unread().len() as u64;
     Error::new(ErrorKind::Truncated, format_args!("the file ends inside it, after {len} bytes"))
 }

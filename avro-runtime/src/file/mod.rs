@@ -30,7 +30,7 @@ mod options;
 mod records;
 mod window;
 
-// The shells around it.
+// The readers and writers, which add I/O and threads to the above.
 #[cfg(feature = "tokio")]
 mod asynchronous;
 #[cfg(feature = "rayon")]
@@ -42,7 +42,7 @@ mod rows;
 mod values;
 mod writer;
 
-// Jobs on whole files.
+// These work on whole files.
 mod copy;
 pub(crate) mod explain;
 mod recovery;

@@ -15,7 +15,7 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    /// Any names for records, and the default limits.
+    /// Makes the default options: records may have any names, and the default limits hold.
     pub fn new() -> Self {
         Self { any_root_name: true, lossy_utf8: false, limits: Limits::DEFAULT }
     }
@@ -32,7 +32,7 @@ impl ReadOptions {
         Self { lossy_utf8, ..self }
     }
 
-    /// The limits for the header, for each block and for each record.
+    /// Sets the limits for the header, for each block and for each record.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }
@@ -67,7 +67,8 @@ pub struct WriteOptions {
 }
 
 impl WriteOptions {
-    /// The null codec, blocks of 64 KiB, no metadata and the default limits.
+    /// Makes the default options: the null codec, blocks of 64 KiB, no metadata and the default
+    /// limits.
     pub fn new() -> Self {
         Self {
             codec: None,
@@ -81,18 +82,18 @@ impl WriteOptions {
         }
     }
 
-    /// How blocks are compressed. A file that is appended to keeps its own codec.
+    /// Sets how blocks are compressed. A file that is appended to keeps its own codec.
     pub fn codec(self, codec: Codec) -> Self {
         Self { codec: Some(codec), ..self }
     }
 
-    /// How hard the codec works: each [`Codec`] lists its levels, and one that has none ignores
-    /// this. As in Java, -1 is the default level, except in zstandard, where it is a level.
+    /// Sets how hard the codec works: each [`Codec`] lists its levels, and one that has none
+    /// ignores this. As in Java, -1 is the default level, except in zstandard, where it is a level.
     pub fn level(self, level: i32) -> Self {
         Self { level: Some(level), ..self }
     }
 
-    /// A block is closed once its records take so many bytes, before compression. Larger blocks
+    /// Sets how many bytes of records close a block, counted before compression. Larger blocks
     /// compress better, and smaller ones split more finely.
     pub fn block_size(self, block_size: usize) -> Self {
         Self { block_size, ..self }
@@ -124,7 +125,7 @@ impl WriteOptions {
         entries
     }
 
-    /// The limits of the file's readers: the writer writes nothing that they would refuse.
+    /// Sets the limits of the file's readers. The writer writes nothing that they would refuse.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }

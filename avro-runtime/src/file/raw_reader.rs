@@ -44,14 +44,14 @@ impl<R: Read> RawReader<R> {
         Self::with_limits(source, Limits::DEFAULT)
     }
 
-    /// As [`new`](Self::new), with other limits.
+    /// Does what [`new`](Self::new) does, with other limits.
     pub fn with_limits(mut source: R, limits: Limits) -> Result<Self> {
         let mut window = Window::default();
         let header = read_header(&mut window, &mut source, &limits)?;
         Ok(Self { source, parser: BlockParser::new(window, header, limits), decompressor: None })
     }
 
-    /// The next block, not decompressed.
+    /// Returns the next block, not decompressed.
     pub fn next_compressed(&mut self) -> Option<Result<CompressedBlock>> {
         loop {
             if let Poll::Ready(block) = self.parser.poll() {
@@ -99,7 +99,7 @@ impl<R: Read + Seek> RawReader<R> {
 }
 
 impl<R> RawReader<R> {
-    /// The file's schema, codec and metadata.
+    /// Returns the file's schema, codec and metadata.
     pub fn header(&self) -> &Header {
         &self.parser.header
     }

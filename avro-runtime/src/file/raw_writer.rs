@@ -35,8 +35,8 @@ impl<W: Write> RawWriter<W> {
         Self::start(sink, FileBuilder::create(schema, None, &options)?, options.limits)
     }
 
-    /// As [`new`](Self::new), with the schema, the metadata and the codec of another file, where
-    /// `options` don't set them.
+    /// Does what [`new`](Self::new) does, with the schema, the metadata and the codec of another
+    /// file, where `options` don't set them.
     pub fn like(sink: W, model: &Header, options: WriteOptions) -> Result<Self> {
         Self::start(
             sink,
@@ -51,7 +51,7 @@ impl<W: Write> RawWriter<W> {
         Ok(writer)
     }
 
-    /// The file's schema, codec and metadata.
+    /// Returns the file's schema, codec and metadata.
     pub fn header(&self) -> &Header {
         &self.builder.header
     }
@@ -140,7 +140,7 @@ impl<W: Write> RawWriter<W> {
 
     /// Ends the block, and flushes the sink. What is written so far is then a whole file.
     pub fn flush(&mut self) -> Result<()> {
-        self.builder.settle();
+        self.builder.close_and_wait();
         self.drain()?;
         let mut sink = self.sink.take().ok_or_else(already_failed)?;
         sink.flush()?;
@@ -178,20 +178,20 @@ impl<W: Read + Write + Seek> RawWriter<W> {
         Self::append_as(file, None, &options)
     }
 
-    /// As [`Self::append`], for datums of `schema`.
+    /// Does what [`Self::append`] does, for datums of `schema`.
     pub(super) fn append_as(
         mut file: W,
         schema: Option<&Schema>,
         options: &WriteOptions,
     ) -> Result<Self> {
-        let header = inspect(&mut file, schema, options);
+        let header = check_whole_file(&mut file, schema, options);
         let header = header.map_err(|error| error.context("can't append"))?;
         Self::start(file, FileBuilder::resume(header, options)?, options.limits)
     }
 }
 
 /// Checks all of a file that is to be appended to, and leaves it at its end.
-fn inspect(
+fn check_whole_file(
     file: &mut (impl Read + Seek),
     schema: Option<&Schema>,
     options: &WriteOptions,

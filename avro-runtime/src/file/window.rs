@@ -9,9 +9,9 @@ use crate::wire::Decoder;
 use crate::{ErrorKind, Limits, Result};
 
 /// The least to ask a source for, so that small blocks don't cost a system call each.
-const LEAST: usize = 8 << 10;
+const MIN_READ: usize = 8 << 10;
 /// The most room that is made for bytes that are only claimed, beyond those that have come.
-const ON_TRUST: usize = 128 << 10;
+const MAX_UNPROVEN: usize = 128 << 10;
 
 #[derive(Default)]
 pub(super) struct Window {
@@ -57,7 +57,8 @@ impl Window {
         *self = Self { buffer: std::mem::take(&mut self.buffer), offset, ..Self::default() };
     }
 
-    /// What `read` makes of the unread bytes and how many it takes, or `None` if they run short.
+    /// Returns what `read` makes of the unread bytes and how many it takes, or `None` if they run
+    /// short.
     pub(super) fn peek<'w, T>(
         &'w self,
         read: impl FnOnce(&mut Decoder<'w, '_>) -> Result<T>,
@@ -70,12 +71,12 @@ impl Window {
         }
     }
 
-    /// Where the source's next bytes go. It ends where the wanted bytes do, so that little is left
-    /// to move to the front afterwards.
+    /// Returns the place for the source's next bytes. It ends where the wanted bytes do, so that
+    /// little is left to move to the front afterwards.
     pub(super) fn room(&mut self) -> &mut [u8] {
         let held = self.end - self.start;
-        let goal = self.wanted.max(held + LEAST);
-        let trusted = goal.min(ON_TRUST + 3 * held);
+        let goal = self.wanted.max(held + MIN_READ);
+        let trusted = goal.min(MAX_UNPROVEN + 3 * held);
         if self.start >= held || self.end == self.buffer.len() || self.buffer.is_lent() {
             // A buffer that is full grows by half or more, which keeps the moving linear.
             let len = trusted.max(held + held / 2);
@@ -86,7 +87,8 @@ impl Window {
         &mut self.buffer.unique()[self.end..stop]
     }
 
-    /// The source has put `len` bytes into the [room](Self::room). None means that it has ended.
+    /// Notes that the source has put `len` bytes into the [room](Self::room). None means that it
+    /// has ended.
     pub(super) fn filled(&mut self, len: usize) {
         self.end += len;
         self.is_final = len == 0;

@@ -27,7 +27,7 @@ impl<T: Avro + ?Sized, W: Write> Writer<T, W> {
         Self::with_options(sink, WriteOptions::new())
     }
 
-    /// As [`new`](Self::new), with a codec, metadata or other options.
+    /// Does what [`new`](Self::new) does, with a codec, metadata or other options.
     ///
     /// # Errors
     /// If the codec's feature is off, the options are not valid, or writing fails.
@@ -84,7 +84,7 @@ impl<T: ?Sized, W: Write, P> Writer<T, W, P> {
         self.raw.finish()
     }
 
-    /// The file's schema, codec and metadata.
+    /// Returns the file's schema, codec and metadata.
     pub fn header(&self) -> &Header {
         self.raw.header()
     }
@@ -101,7 +101,8 @@ impl<T: Avro + ?Sized, W: Read + Write + Seek> Writer<T, W> {
         Self::append_with_options(file, WriteOptions::new())
     }
 
-    /// As [`append`](Self::append), with options. Metadata that the file lacks is an error.
+    /// Does what [`append`](Self::append) does, with options. Metadata that the file lacks is an
+    /// error.
     pub fn append_with_options(file: W, options: WriteOptions) -> Result<Self> {
         let raw = RawWriter::append_as(file, Some(T::try_schema()?), &options)?;
         Ok(Self { raw, records: TypedWriter::NEW, record: PhantomData })

@@ -9,7 +9,7 @@ use std::ops::Deref;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::SchemaId;
-use super::failure::Failure;
+use super::failure::SharedError;
 use crate::{Error, Result};
 
 /// As in Confluent's clients.
@@ -40,21 +40,21 @@ impl Key {
         }
     }
 
-    /// The first slot to try. Ids count up, and the other two kinds are hashes already.
+    /// Returns the first slot to try. Ids count up, and the other two kinds are hashes already.
     #[inline(always)]
-    fn home(self) -> usize {
+    fn first_slot(self) -> usize {
         self.bits as usize % SLOTS
     }
 }
 
 /// The first caller fills it, and those who come meanwhile wait for the same outcome.
-type Outcome<V> = Arc<OnceLock<Result<Arc<V>, Failure>>>;
+type Outcome<V> = Arc<OnceLock<Result<Arc<V>, SharedError>>>;
 
 struct Others<V> {
     /// One for each id that some thread is fetching now.
     pending: HashMap<SchemaId, Outcome<V>>,
     /// Each with the `clock` of its last use.
-    kept: HashMap<SchemaId, (u64, Result<Arc<V>, Failure>)>,
+    kept: HashMap<SchemaId, (u64, Result<Arc<V>, SharedError>)>,
     clock: u64,
     capacity: usize,
     pins_left: usize,
@@ -74,7 +74,7 @@ impl<V> Cache<V> {
         Self { pinned: [const { OnceLock::new() }; SLOTS], others: Mutex::new(others) }
     }
 
-    /// What is known of `id`, with no wait for a fetch.
+    /// Returns what is known of `id`, with no wait for a fetch.
     #[cfg(feature = "tokio")]
     #[inline]
     pub(super) fn get(&self, id: SchemaId) -> Option<Result<Found<'_, V>>> {
@@ -84,7 +84,8 @@ impl<V> Cache<V> {
         }
     }
 
-    /// The value for `id`. If there is none, one of the threads that ask for it calls `fetch`.
+    /// Returns the value for `id`. If there is none, one of the threads that ask for it calls
+    /// `fetch`.
     pub(super) fn get_or_fetch(
         &self,
         id: SchemaId,
@@ -96,11 +97,11 @@ impl<V> Cache<V> {
         }
     }
 
-    /// The value for `id`, if it is one of those that need no lock.
+    /// Returns the value for `id`, if it is one of those that need no lock.
     #[inline(always)]
     pub(super) fn get_pinned(&self, id: SchemaId) -> Option<&Arc<V>> {
         let key = Key::of(id);
-        let mut slot = key.home();
+        let mut slot = key.first_slot();
         loop {
             match self.pinned[slot % SLOTS].get()? {
                 (found, value) if *found == key => return Some(value),
@@ -122,21 +123,21 @@ impl<V> Cache<V> {
             Arc::clone(others.pending.entry(id).or_default())
         };
         found(outcome.get_or_init(|| {
-            let fetched = fetch().map(Arc::new).map_err(Failure::from);
-            self.settle(id, &fetched);
+            let fetched = fetch().map(Arc::new).map_err(SharedError::from);
+            self.finish_fetch(id, &fetched);
             fetched
         }))
     }
 
     /// Ends the fetch of `id`. Unless a failure is final, the next caller fetches again.
-    fn settle(&self, id: SchemaId, fetched: &Result<Arc<V>, Failure>) {
+    fn finish_fetch(&self, id: SchemaId, fetched: &Result<Arc<V>, SharedError>) {
         let mut others = self.lock();
         others.pending.remove(&id);
         match fetched {
             Ok(value) if others.pins_left > 0 => {
                 others.pins_left -= 1;
                 let key = Key::of(id);
-                let mut slots = self.pinned.iter().cycle().skip(key.home());
+                let mut slots = self.pinned.iter().cycle().skip(key.first_slot());
                 slots.find(|slot| slot.set((key, Arc::clone(value))).is_ok());
             }
             Err(failure) if !failure.is_final() => {}
@@ -157,7 +158,7 @@ impl<V> Others<V> {
         Some(found(outcome))
     }
 
-    fn keep(&mut self, id: SchemaId, outcome: Result<Arc<V>, Failure>) {
+    fn keep(&mut self, id: SchemaId, outcome: Result<Arc<V>, SharedError>) {
         self.clock += 1;
         self.kept.insert(id, (self.clock, outcome));
         // The scan costs far less than the fetch that led here.
@@ -169,7 +170,7 @@ impl<V> Others<V> {
     }
 }
 
-fn found<'c, V>(outcome: &Result<Arc<V>, Failure>) -> Result<Found<'c, V>> {
+fn found<'c, V>(outcome: &Result<Arc<V>, SharedError>) -> Result<Found<'c, V>> {
     outcome.as_ref().map(|value| Found::Shared(Arc::clone(value))).map_err(Error::from)
 }
 

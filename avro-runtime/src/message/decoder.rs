@@ -31,7 +31,8 @@ pub struct Decoder<T, P = TypedReader> {
 }
 
 impl<T: Avro> Decoder<T> {
-    /// A decoder that gets writers' schemas from `source`. It knows the fingerprint of `T`'s own.
+    /// Makes a decoder that gets writers' schemas from `source`. It knows the fingerprint of `T`'s
+    /// own.
     ///
     /// # Errors
     /// If [`Avro::try_schema`] fails.
@@ -39,7 +40,7 @@ impl<T: Avro> Decoder<T> {
         Self::with_options(source, DecoderOptions::new())
     }
 
-    /// As [`new`](Self::new), with options.
+    /// Does what [`new`](Self::new) does, with options.
     pub fn with_options(
         source: impl SchemaSource + 'static,
         options: DecoderOptions,
@@ -86,7 +87,8 @@ impl<T, P> Decoder<T, P> {
         self.readers.decode(message, None)
     }
 
-    /// As [`decode`](Self::decode), over a value whose strings and vectors are reused.
+    /// Reads a message as [`decode`](Self::decode) does, but over a value whose strings and vectors
+    /// are reused.
     #[inline]
     pub fn decode_in_place<'de>(&self, value: &mut T, message: &'de [u8]) -> Result<()>
     where
@@ -111,8 +113,8 @@ impl<T, P> Decoder<T, P> {
         self.readers.decode(payload, id_header).map(Some)
     }
 
-    /// As [`decode_kafka`](Self::decode_kafka), over a value whose strings and vectors are reused.
-    /// A tombstone gives `None`, and leaves the value as it was.
+    /// Reads a record as [`decode_kafka`](Self::decode_kafka) does, but over a value whose strings
+    /// and vectors are reused. A tombstone gives `None`, and leaves the value as it was.
     #[inline]
     pub fn decode_kafka_in_place<'de, 'v>(
         &self,
@@ -128,8 +130,8 @@ impl<T, P> Decoder<T, P> {
         Ok(Some(value))
     }
 
-    /// As [`decode`](Self::decode). A known id never leaves the task, and a new one is fetched on
-    /// one of tokio's blocking threads.
+    /// Does what [`decode`](Self::decode) does. A known id never leaves the task, and a new one is
+    /// fetched on one of tokio's blocking threads.
     #[cfg(feature = "tokio")]
     pub async fn decode_async<'de>(&self, message: &'de [u8]) -> Result<T>
     where
@@ -138,7 +140,7 @@ impl<T, P> Decoder<T, P> {
         self.readers.decode_async(message, None).await
     }
 
-    /// As [`decode_kafka`](Self::decode_kafka), in the manner of
+    /// Does what [`decode_kafka`](Self::decode_kafka) does, in the manner of
     /// [`decode_async`](Self::decode_async).
     #[cfg(feature = "tokio")]
     pub async fn decode_kafka_async<'de>(
@@ -175,17 +177,18 @@ pub struct DecoderOptions {
 }
 
 impl DecoderOptions {
-    /// The specification's rules, the default limits, and room for 1,000 schemas.
+    /// Makes the default options: the specification's rules, the default limits, and room for 1,000
+    /// schemas.
     pub fn new() -> Self {
         Self { capacity: DEFAULT_CAPACITY, resolve: ResolveOptions::new() }
     }
 
-    /// How many writers' schemas the decoder keeps a plan for.
+    /// Sets how many writers' schemas the decoder keeps a plan for.
     pub fn capacity(self, capacity: usize) -> Self {
         Self { capacity, ..self }
     }
 
-    /// How each writer's schema is resolved, and the limits for each message.
+    /// Sets how each writer's schema is resolved, and the limits for each message.
     pub fn resolve(self, resolve: ResolveOptions) -> Self {
         Self { resolve, ..self }
     }

@@ -55,7 +55,7 @@ impl<T: Avro + ?Sized> Encoder<T> {
         Ok(Self::with_layout(Layout::whole(T::try_schema()?, id)))
     }
 
-    /// For a union, such as an enum of records: writes each value as a message of its branch's own
+    /// Writes each value of a union, such as an enum of records, as a message of its branch's own
     /// schema, whose id `id_of` gives. For any other type, `id_of` is asked about `T`'s schema.
     ///
     /// # Errors
@@ -64,7 +64,7 @@ impl<T: Avro + ?Sized> Encoder<T> {
         Layout::per_branch(T::try_schema()?, id_of).map(Self::with_layout)
     }
 
-    /// `layout` must have been made for `T`'s schema.
+    /// Makes an encoder from a `layout`, which must have been made for `T`'s schema.
     pub(super) fn with_layout(layout: Layout) -> Self {
         Self { records: TypedWriter::NEW, layout, limits: Limits::DEFAULT, writer: PhantomData }
     }
@@ -98,7 +98,7 @@ impl<T: ?Sized, P> Encoder<T, P> {
         self.write_body(prefix, value, buffer).inspect_err(|_| buffer.truncate(start))
     }
 
-    /// The message, in a new vector.
+    /// Returns the message, in a new vector.
     pub fn encode_to_vec<V>(&self, value: &V) -> Result<Vec<u8>>
     where
         V: ?Sized,
@@ -191,7 +191,7 @@ impl Prefix {
     }
 }
 
-/// Each branch as a schema of its own, if `schema` is a union.
+/// Returns each branch as a schema of its own, if `schema` is a union.
 pub(super) fn branches(schema: &Schema) -> Option<Vec<Schema>> {
     let Kind::Union(branches) = &schema.root_type().kind else { return None };
     Some(branches.iter().map(|ty| Schema::new(Arc::clone(schema.table()), ty.clone())).collect())

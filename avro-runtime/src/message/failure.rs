@@ -16,27 +16,27 @@ impl Error {
 
 /// An error that can be returned more than once.
 #[derive(Clone)]
-pub(super) struct Failure {
+pub(super) struct SharedError {
     kind: ErrorKind,
     text: String,
 }
 
-impl Failure {
+impl SharedError {
     /// Whether it follows from the schema alone, which never changes under its id.
     pub(super) fn is_final(&self) -> bool {
         matches!(self.kind, ErrorKind::Incompatible | ErrorKind::Unsupported)
     }
 }
 
-impl From<Error> for Failure {
+impl From<Error> for SharedError {
     fn from(error: Error) -> Self {
         Self { kind: error.kind(), text: error.to_string() }
     }
 }
 
-impl From<&Failure> for Error {
+impl From<&SharedError> for Error {
     #[cold]
-    fn from(failure: &Failure) -> Self {
+    fn from(failure: &SharedError) -> Self {
         Self::new(failure.kind, &failure.text)
     }
 }

@@ -31,7 +31,7 @@ pub enum SchemaId {
 }
 
 impl SchemaId {
-    /// The bytes that start a message, or that are the value of a schema id header.
+    /// Returns the bytes that start a message, or that are the value of a schema id header.
     pub fn to_bytes(self) -> Vec<u8> {
         match self {
             Self::Fingerprint(print) => [&SINGLE_OBJECT[..], &print.to_le_bytes()].concat(),
@@ -40,7 +40,7 @@ impl SchemaId {
         }
     }
 
-    /// The whole message for `datum`, which is in the binary encoding of `schema`.
+    /// Returns the whole message for `datum`, which is in the binary encoding of `schema`.
     ///
     /// This serves data with no Rust type of its own. For the rest, use an
     /// [`Encoder`](super::Encoder).
@@ -143,20 +143,20 @@ impl<'a> Frame<'a> {
         Some(Self { id, body })
     }
 
-    /// Which schema wrote the message.
+    /// Returns the id of the schema that wrote the message.
     #[inline]
     pub fn id(&self) -> SchemaId {
         self.id
     }
 
-    /// What follows the id.
+    /// Returns the bytes that follow the id.
     #[inline]
     pub fn body(&self) -> &'a [u8] {
         self.body
     }
 
-    /// The body as an ordinary datum of `writer`, the schema of its id. The two differ only for a
-    /// top-level `bytes` in Confluent's format, which travels without its length.
+    /// Returns the body as an ordinary datum of `writer`, the schema of its id. The two differ only
+    /// for a top-level `bytes` in Confluent's format, which travels without its length.
     ///
     /// # Errors
     /// If the length can't be encoded.
@@ -177,7 +177,7 @@ fn bad_header(header: &[u8]) -> Error {
     Error::new(ErrorKind::Malformed, why)
 }
 
-/// Why `bytes`, which are `what`, don't start with a schema id.
+/// Says why `bytes`, which are `what`, don't start with a schema id.
 #[cold]
 fn unframed(what: &str, bytes: &[u8]) -> Error {
     let cut = |whole: &str, needed: usize| {

@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Result, Schema};
 /// An id must always stand for the same schema, since a [`Decoder`](super::Decoder) keeps what it
 /// is told.
 pub trait SchemaSource: Send + Sync {
-    /// The schema of `id`, or `None` if this source has none. It may block.
+    /// Returns the schema of `id`, or `None` if this source has none. It may block.
     ///
     /// # Errors
     /// If the source can't tell. Make the error with [`Error::new`]: the kind
@@ -42,7 +42,7 @@ pub struct SchemaStore {
 }
 
 impl SchemaStore {
-    /// A store with no schemas.
+    /// Makes a store with no schemas.
     pub fn new() -> Self {
         Self::default()
     }

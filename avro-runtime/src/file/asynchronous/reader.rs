@@ -1,3 +1,5 @@
+//! Reads the records of a file from tokio's `AsyncRead`.
+
 use std::future::poll_fn;
 use std::io::{self, SeekFrom};
 use std::marker::PhantomData;
@@ -33,12 +35,12 @@ pub struct AsyncReader<T, R, P = TypedReader> {
 }
 
 impl<T: Avro, R: AsyncRead + Unpin> AsyncReader<T, R> {
-    /// As [`Reader::new`](crate::file::Reader::new).
+    /// Does what [`Reader::new`](crate::file::Reader::new) does.
     pub async fn new(source: R) -> Result<Self> {
         Self::with_options(source, ReadOptions::new()).await
     }
 
-    /// As [`new`](Self::new), with options.
+    /// Does what [`new`](Self::new) does, with options.
     pub async fn with_options(source: R, options: ReadOptions) -> Result<Self> {
         Self::with_reader(source, options, TypedReader::new::<T::Marker>).await
     }
@@ -67,7 +69,8 @@ impl<T, R: AsyncRead + Unpin, P> AsyncReader<T, R, P> {
         Ok(Self { source, parser, decompressor, records, current, record: PhantomData })
     }
 
-    /// The next block, from which records can borrow, or the rest of one that is partly read.
+    /// Returns the next block, from which records can borrow, or the rest of one that is partly
+    /// read.
     pub async fn next_block(&mut self) -> Option<Result<Block<T, P>>> {
         let block = match mem::take(&mut self.current).into_rest(&mut self.parser) {
             Some(rest) => Ok(rest),
@@ -91,7 +94,7 @@ impl<T, R: AsyncRead + Unpin, P> AsyncReader<T, R, P> {
 }
 
 impl<T, R: AsyncRead + AsyncSeek + Unpin, P> AsyncReader<T, R, P> {
-    /// As [`Reader::range`](crate::file::Reader::range).
+    /// Does what [`Reader::range`](crate::file::Reader::range) does.
     pub async fn range(mut self, range: Range<u64>) -> Result<Self> {
         self.current = CurrentBlock::default();
         if let Some(start) = self.parser.restrict(range) {
@@ -102,7 +105,7 @@ impl<T, R: AsyncRead + AsyncSeek + Unpin, P> AsyncReader<T, R, P> {
 }
 
 impl<T, R, P> AsyncReader<T, R, P> {
-    /// The file's schema, codec and metadata.
+    /// Returns the file's schema, codec and metadata.
     pub fn header(&self) -> &Header {
         &self.parser.header
     }

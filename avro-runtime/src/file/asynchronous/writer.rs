@@ -1,3 +1,5 @@
+//! Writes the records of a file to tokio's `AsyncWrite`.
+
 use std::marker::PhantomData;
 use std::{fmt, io};
 
@@ -25,12 +27,12 @@ pub struct AsyncWriter<T: ?Sized, W, P = TypedWriter<T>> {
 }
 
 impl<T: Avro + ?Sized, W: AsyncWrite + Unpin> AsyncWriter<T, W> {
-    /// As [`Writer::new`](crate::file::Writer::new).
+    /// Does what [`Writer::new`](crate::file::Writer::new) does.
     pub async fn new(sink: W) -> Result<Self> {
         Self::with_options(sink, WriteOptions::new()).await
     }
 
-    /// As [`Writer::with_options`](crate::file::Writer::with_options).
+    /// Does what [`Writer::with_options`](crate::file::Writer::with_options) does.
     pub async fn with_options(sink: W, options: WriteOptions) -> Result<Self> {
         Self::start(sink, T::try_schema()?, options, TypedWriter::NEW).await
     }
@@ -56,7 +58,7 @@ impl<T: ?Sized, W: AsyncWrite + Unpin, P> AsyncWriter<T, W, P> {
         Ok(writer)
     }
 
-    /// As [`Writer::write`](crate::file::Writer::write).
+    /// Does what [`Writer::write`](crate::file::Writer::write) does.
     pub async fn write<U: ?Sized>(&mut self, record: &U) -> Result<()>
     where
         P: RecordWriter<U>,
@@ -72,7 +74,7 @@ impl<T: ?Sized, W: AsyncWrite + Unpin, P> AsyncWriter<T, W, P> {
 
     /// Ends the block, and flushes the sink. What is written so far is then a whole file.
     pub async fn flush(&mut self) -> Result<()> {
-        self.builder.settle();
+        self.builder.close_and_wait();
         self.drain().await?;
         Ok(self.sink.flush().await.inspect_err(|_| self.has_failed = true)?)
     }
@@ -87,7 +89,7 @@ impl<T: ?Sized, W: AsyncWrite + Unpin, P> AsyncWriter<T, W, P> {
         Ok(self.sink)
     }
 
-    /// The file's schema, codec and metadata.
+    /// Returns the file's schema, codec and metadata.
     pub fn header(&self) -> &Header {
         &self.builder.header
     }

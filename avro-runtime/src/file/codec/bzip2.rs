@@ -1,3 +1,5 @@
+//! The `bzip2` codec: each block is a whole bzip2 stream.
+
 use bzip2::Compression;
 use bzip2::bufread::{BzEncoder, MultiBzDecoder};
 

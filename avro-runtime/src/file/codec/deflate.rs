@@ -1,3 +1,5 @@
+//! The `deflate` codec: each block is a raw stream, without zlib's header and checksum.
+
 use libdeflater::{CompressionLvl, DecompressionError};
 use miniz_oxide::inflate::TINFLStatus;
 use miniz_oxide::inflate::core::inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;

@@ -81,7 +81,7 @@ impl Codec {
     pub const ALL: &[Self] =
         &[Self::Null, Self::Deflate, Self::Snappy, Self::Zstandard, Self::Bzip2, Self::Xz];
 
-    /// The codec's name in a file's header.
+    /// Returns the codec's name in a file's header.
     pub fn name(self) -> &'static str {
         match self {
             Self::Null => "null",
@@ -95,7 +95,7 @@ impl Codec {
         }
     }
 
-    /// The level to use when `asked` is asked for.
+    /// Returns the level to use when `asked` is asked for.
     pub(super) fn level(self, asked: Option<i32>) -> Result<i32> {
         let (levels, default) = match self {
             Self::Null | Self::Snappy | Self::Lz4 | Self::Lzma => return Ok(0),
@@ -116,7 +116,7 @@ impl Codec {
         }
     }
 
-    /// `None` for the null codec. `level` must come from [`Self::level`].
+    /// Returns `None` for the null codec. `level` must come from [`Self::level`].
     #[allow(unreachable_patterns, unused_variables, reason = "depends on the features")]
     pub(super) fn compressor(self, level: i32) -> Result<Option<Box<dyn Compress>>> {
         match self {
@@ -139,7 +139,7 @@ impl Codec {
         }
     }
 
-    /// `None` for the null codec.
+    /// Returns `None` for the null codec.
     #[allow(unreachable_patterns, reason = "depends on the features")]
     pub(super) fn decompressor(self) -> Result<Option<Box<dyn Decompress>>> {
         match self {

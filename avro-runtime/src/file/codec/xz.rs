@@ -1,3 +1,5 @@
+//! The `xz` codec, and the C library's `lzma`, which is the same compression with no framing.
+
 use liblzma::bufread::{XzDecoder, XzEncoder};
 use liblzma::stream::{self, CONCATENATED, Check, Filters, LzmaOptions, Stream};
 

@@ -1,3 +1,5 @@
+//! The `zstandard` codec: each block is one or more frames.
+
 use zstd::zstd_safe::zstd_sys::ZSTD_ErrorCode::ZSTD_error_dstSize_tooSmall as TooSmall;
 use zstd::zstd_safe::{CCtx, DCtx, compress_bound, get_error_name, is_error_kind};
 

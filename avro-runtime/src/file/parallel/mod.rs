@@ -25,7 +25,7 @@ impl ParallelCompressor {
     }
 
     /// Starts on `batch`, and waits for the oldest blocks until there is room for another.
-    pub(super) fn exchange(
+    pub(super) fn submit(
         &mut self,
         batch: Batch,
         sync: [u8; SYNC_LEN],

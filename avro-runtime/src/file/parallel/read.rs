@@ -113,7 +113,7 @@ impl<U, F: Fn(RawBlock) -> Result<U>> Worker<F> {
 }
 
 impl<T: 'static, R: Read, P: Send + Sync + 'static> Reader<T, R, P> {
-    /// As [`RawReader::par_map`], with blocks that hand out records.
+    /// Does what [`RawReader::par_map`] does, with blocks that hand out records.
     ///
     /// This scales best, since each record is made, used and dropped on one thread.
     pub fn par_map<U: Send + 'static>(
@@ -126,7 +126,7 @@ impl<T: 'static, R: Read, P: Send + Sync + 'static> Reader<T, R, P> {
         raw.par_map_after(rest, typed)
     }
 
-    /// The same records and errors as the reader itself gives, decoded on rayon's threads.
+    /// Returns the same records and errors as the reader itself gives, decoded on rayon's threads.
     pub fn par_records(self) -> impl Iterator<Item = Result<T>>
     where
         T: Send,
@@ -152,7 +152,7 @@ impl<T: 'static, R: Read, P: Send + Sync + 'static> Reader<T, R, P> {
     }
 }
 
-/// The records of `block`, of which the first, and as a rule all, are decoded already.
+/// Returns the records of `block`, of which the first, and as a rule all, are decoded already.
 fn decode_ahead<T: Send, P>(block: Block<T, P>) -> impl Iterator<Item = Result<T>> + Send
 where
     P: for<'de> RecordReader<'de, T> + Send + Sync,

@@ -48,7 +48,7 @@ fn has_host(uri: &Uri) -> bool {
     })
 }
 
-/// The path of `subject`, in which its name is exactly one segment.
+/// Returns the path of `subject`, in which its name is exactly one segment.
 pub(super) fn subject_path(subject: &str) -> Result<String> {
     let escaped = match subject {
         "" => return Err(Error::new(ErrorKind::Refused, "a subject's name can't be empty")),

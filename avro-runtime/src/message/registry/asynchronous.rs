@@ -10,14 +10,14 @@ use crate::{Avro, Result, Schema};
 pub struct AsyncRegistry(Registry);
 
 impl Registry {
-    /// The same client, with its connections and its cache, for async code.
+    /// Returns the same client, with its connections and its cache, for async code.
     pub fn to_async(&self) -> AsyncRegistry {
         AsyncRegistry(self.clone())
     }
 }
 
 impl AsyncRegistry {
-    /// As [`SchemaSource::schema`]. A known id never leaves the task.
+    /// Does what [`SchemaSource::schema`] does. A known id never leaves the task.
     pub async fn schema(&self, id: SchemaId) -> Result<Option<Schema>> {
         if let Some(known) = self.0.cached(id) {
             return known.map(Some);
@@ -25,12 +25,12 @@ impl AsyncRegistry {
         self.run(move |registry| registry.schema(id)).await
     }
 
-    /// As [`Registry::encoder`].
+    /// Does what [`Registry::encoder`] does.
     pub async fn encoder<T: Avro + ?Sized>(&self, subject: Subject) -> Result<Encoder<T>> {
         self.encoder_with_options(subject, EncoderOptions::new()).await
     }
 
-    /// As [`Registry::encoder_with_options`].
+    /// Does what [`Registry::encoder_with_options`] does.
     pub async fn encoder_with_options<T: Avro + ?Sized>(
         &self,
         subject: Subject,
@@ -41,37 +41,37 @@ impl AsyncRegistry {
         Ok(Encoder::with_layout(layout))
     }
 
-    /// As [`Registry::register`].
+    /// Does what [`Registry::register`] does.
     pub async fn register(&self, subject: &str, schema: &Schema) -> Result<Registration> {
         let (subject, schema) = (subject.to_owned(), schema.clone());
         self.run(move |registry| registry.register(&subject, &schema)).await
     }
 
-    /// As [`Registry::lookup`].
+    /// Does what [`Registry::lookup`] does.
     pub async fn lookup(&self, subject: &str, schema: &Schema) -> Result<Option<Registration>> {
         let (subject, schema) = (subject.to_owned(), schema.clone());
         self.run(move |registry| registry.lookup(&subject, &schema)).await
     }
 
-    /// As [`Registry::versions`].
+    /// Does what [`Registry::versions`] does.
     pub async fn versions(&self, subject: &str) -> Result<Vec<u32>> {
         let subject = subject.to_owned();
         self.run(move |registry| registry.versions(&subject)).await
     }
 
-    /// As [`Registry::version`].
+    /// Does what [`Registry::version`] does.
     pub async fn version(&self, subject: &str, number: u32) -> Result<Version> {
         let subject = subject.to_owned();
         self.run(move |registry| registry.version(&subject, number)).await
     }
 
-    /// As [`Registry::latest`].
+    /// Does what [`Registry::latest`] does.
     pub async fn latest(&self, subject: &str) -> Result<Version> {
         let subject = subject.to_owned();
         self.run(move |registry| registry.latest(&subject)).await
     }
 
-    /// As [`Registry::check_compatibility`].
+    /// Does what [`Registry::check_compatibility`] does.
     pub async fn check_compatibility(&self, subject: &str, schema: &Schema) -> Result<Verdict> {
         let (subject, schema) = (subject.to_owned(), schema.clone());
         self.run(move |registry| registry.check_compatibility(&subject, &schema)).await

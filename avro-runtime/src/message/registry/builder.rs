@@ -30,8 +30,24 @@ pub struct RegistryBuilder {
     limits: Limits,
 }
 
+impl Registry {
+    /// Makes a client for the registry at `url`, with the default settings. No request is made yet.
+    ///
+    /// # Errors
+    /// As for [`RegistryBuilder::build`].
+    pub fn new(url: &str) -> Result<Self> {
+        Self::builder(url).build()
+    }
+
+    /// Starts to set up a client for the registry at `url`, which may have a path, and a user and a
+    /// password: `https://user:password@example.com/registry`.
+    pub fn builder(url: &str) -> RegistryBuilder {
+        RegistryBuilder::new(url)
+    }
+}
+
 impl RegistryBuilder {
-    pub(super) fn new(url: &str) -> Self {
+    fn new(url: &str) -> Self {
         let (first_wait, max_wait) = (Duration::from_millis(500), Duration::from_secs(20));
         Self {
             url: url.to_owned(),
@@ -44,19 +60,19 @@ impl RegistryBuilder {
         }
     }
 
-    /// Basic authentication, in place of any in the URL.
+    /// Uses basic authentication, in place of any in the URL.
     pub fn basic_auth(self, user: &str, password: &str) -> Self {
         Self { credentials: Some(Credentials::basic(user.as_bytes(), password.as_bytes())), ..self }
     }
 
-    /// Bearer authentication with a token that doesn't change.
+    /// Uses bearer authentication with a token that doesn't change.
     pub fn bearer_token(self, token: &str) -> Self {
         let token = token.to_owned();
         self.bearer_token_with(move || Ok(token.clone()))
     }
 
-    /// Bearer authentication with tokens that expire: `token` is called before each request. Its
-    /// failure counts as an outage.
+    /// Uses bearer authentication with tokens that expire: `token` is called before each request.
+    /// Its failure counts as an outage.
     pub fn bearer_token_with(
         self,
         token: impl Fn() -> io::Result<String> + Send + Sync + 'static,
@@ -76,29 +92,30 @@ impl RegistryBuilder {
         Self { root_certificates: Some(pem.into()), ..self }
     }
 
-    /// How long one attempt may take, from the name look-up to the last byte. Default: 10 s.
+    /// Sets how long one attempt may take, from the name look-up to the last byte. Default: 10 s.
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
     }
 
-    /// How often a request is repeated after an outage. Default: 3.
+    /// Sets how often a request is repeated after an outage. Default: 3.
     pub fn retries(self, retries: u32) -> Self {
         Self { retry: Retry { retries, ..self.retry }, ..self }
     }
 
-    /// The wait before a retry is random, up to a span that starts at `first` and doubles, and no
-    /// shorter than a `Retry-After` in seconds. It is never longer than `max`. Default: 0.5 s, 20 s.
+    /// Sets the wait before a retry. It is random, up to a span that starts at `first` and doubles,
+    /// and no shorter than a `Retry-After` in seconds. It is never longer than `max`. Default: 0.5
+    /// s, 20 s.
     pub fn backoff(self, first: Duration, max: Duration) -> Self {
         Self { retry: Retry { first_wait: first, max_wait: max, ..self.retry }, ..self }
     }
 
-    /// The limits for schemas. `schema_size` also caps each reply, and the sum of a schema and its
-    /// references.
+    /// Sets the limits for schemas. `schema_size` also caps each reply, and the sum of a schema and
+    /// its references.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }
 
-    /// The client. No request is made yet.
+    /// Makes the client. No request is made yet.
     ///
     /// # Errors
     /// If the URL, a header or the certificates are not valid.

@@ -8,11 +8,11 @@ use serde_json::{Value as Json, json};
 
 use super::address::subject_path;
 use super::http::Http;
+use super::references;
 use super::reply::{self, Registration, Stored, Verdict, Version};
-use super::{EncoderOptions, RegistryBuilder, Subject, references};
 use crate::message::cache::{Cache, DEFAULT_CAPACITY};
-use crate::message::{Encoder, SchemaId, SchemaSource};
-use crate::{Avro, ErrorKind, Result, Schema};
+use crate::message::{SchemaId, SchemaSource};
+use crate::{ErrorKind, Result, Schema};
 
 /// A blocking client for one schema registry. Clones share its connections and its cache.
 ///
@@ -37,36 +37,8 @@ struct Shared {
 }
 
 impl Registry {
-    /// A client for the registry at `url`, with the default settings. No request is made yet.
-    ///
-    /// # Errors
-    /// As for [`RegistryBuilder::build`].
-    pub fn new(url: &str) -> Result<Self> {
-        Self::builder(url).build()
-    }
-
-    /// Starts to set up a client for the registry at `url`, which may have a path, and a user and a
-    /// password: `https://user:password@example.com/registry`.
-    pub fn builder(url: &str) -> RegistryBuilder {
-        RegistryBuilder::new(url)
-    }
-
     pub(super) fn with_http(http: Http) -> Self {
         Self(Arc::new(Shared { http, schemas: Cache::new(DEFAULT_CAPACITY) }))
-    }
-
-    /// An encoder for `T`, whose schema is registered now under `subject`.
-    pub fn encoder<T: Avro + ?Sized>(&self, subject: Subject) -> Result<Encoder<T>> {
-        self.encoder_with_options(subject, EncoderOptions::new())
-    }
-
-    /// As [`encoder`](Self::encoder), with options.
-    pub fn encoder_with_options<T: Avro + ?Sized>(
-        &self,
-        subject: Subject,
-        options: EncoderOptions,
-    ) -> Result<Encoder<T>> {
-        subject.layout(self, T::try_schema()?, options).map(Encoder::with_layout)
     }
 
     /// Makes `schema` the next version of `subject`, unless it is one of its versions already.
@@ -81,17 +53,17 @@ impl Registry {
         if_known(self.0.http.post(&path, &request(schema), Registration::read))
     }
 
-    /// The numbers of the versions of `subject`, oldest first.
+    /// Returns the numbers of the versions of `subject`, oldest first.
     pub fn versions(&self, subject: &str) -> Result<Vec<u32>> {
         self.0.http.get(&format!("{}/versions", subject_path(subject)?), reply::version_numbers)
     }
 
-    /// One version of `subject`.
+    /// Returns one version of `subject`.
     pub fn version(&self, subject: &str, number: u32) -> Result<Version> {
         self.get_version(subject, number)
     }
 
-    /// The newest version of `subject`.
+    /// Returns the newest version of `subject`.
     pub fn latest(&self, subject: &str) -> Result<Version> {
         self.get_version(subject, "latest")
     }

@@ -59,8 +59,8 @@ impl Authorization {
         Ok(Self { headers, secrets })
     }
 
-    /// The start of a server's `text`, quoted and escaped, and without the secrets that a server
-    /// may send back.
+    /// Returns the start of a server's `text`, quoted and escaped, and without the secrets that a
+    /// server may send back.
     pub(super) fn quote(&self, text: &str) -> String {
         let hide = |text: String, secret: &String| text.replace(secret, "***");
         let text = self.secrets.iter().fold(text.trim().to_owned(), hide);
@@ -71,7 +71,7 @@ impl Authorization {
     }
 }
 
-/// A header's value that the HTTP crates keep out of their logs.
+/// Makes a header's value that the HTTP crates keep out of their logs.
 pub(super) fn secret_header(value: &str) -> Option<HeaderValue> {
     let mut value = HeaderValue::from_str(value).ok()?;
     value.set_sensitive(true);

@@ -50,7 +50,7 @@ impl Http {
             .map_err(|error| self.locate(error, "GET", path))
     }
 
-    /// As [`Self::get`]. Every POST of this client is safe to repeat.
+    /// Does what [`Self::get`] does. Every POST of this client is safe to repeat.
     pub(super) fn post<T>(
         &self,
         path: &str,
@@ -93,13 +93,13 @@ impl Http {
     }
 
     fn send(&self, url: &str, body: Option<&str>, auth: &Authorization) -> Result<Response<Body>> {
-        fn dress<B>(request: RequestBuilder<B>, headers: &HeaderMap) -> RequestBuilder<B> {
+        fn with_headers<B>(request: RequestBuilder<B>, headers: &HeaderMap) -> RequestBuilder<B> {
             let request = request.header(ACCEPT, ACCEPTED);
             headers.iter().fold(request, |request, (name, value)| request.header(name, value))
         }
         match body {
-            None => dress(self.agent.get(url), &auth.headers).call(),
-            Some(body) => dress(self.agent.post(url), &auth.headers)
+            None => with_headers(self.agent.get(url), &auth.headers).call(),
+            Some(body) => with_headers(self.agent.post(url), &auth.headers)
                 .header(CONTENT_TYPE, MEDIA_TYPE)
                 .send(body),
         }
@@ -140,8 +140,8 @@ impl Http {
 }
 
 impl Retry {
-    /// A random share of a span that doubles each time, so that clients don't come back together,
-    /// but no less than the server has asked for.
+    /// Returns a random share of a span that doubles each time, so that clients don't come back
+    /// together, but no less than the server has asked for.
     fn wait(&self, retries: u32, asked: Duration) -> Duration {
         let span = self.first_wait.saturating_mul(2_u32.saturating_pow(retries)).min(self.max_wait);
         (span / 1000 * fastrand::u32(..=1000)).max(asked).min(self.max_wait)
@@ -152,7 +152,7 @@ fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     headers.get(RETRY_AFTER)?.to_str().ok()?.parse().ok().map(Duration::from_secs)
 }
 
-/// The reply, which `fault` describes, is not what the API defines.
+/// Returns the error for a reply, which `fault` describes, that is not what the API defines.
 pub(super) fn not_a_registry(fault: &str) -> Error {
     Error::new(ErrorKind::Refused, format!("is this a schema registry? Its reply {fault}"))
 }

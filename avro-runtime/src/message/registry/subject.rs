@@ -4,10 +4,10 @@ use avro_idl::ir::Kind;
 
 use super::{Registration, Registry, Version};
 use crate::error::excerpt;
-use crate::message::SchemaId;
 use crate::message::encoder::Layout;
+use crate::message::{Encoder, SchemaId};
 use crate::schema::Sameness;
-use crate::{Error, ErrorKind, Result, Schema};
+use crate::{Avro, Error, ErrorKind, Result, Schema};
 
 /// How the subject of a schema is named: one of Confluent's three strategies, or a name of yours.
 ///
@@ -46,12 +46,12 @@ pub struct EncoderOptions {
 }
 
 impl EncoderOptions {
-    /// Automatic registration, and 4-byte ids.
+    /// Makes the default options: automatic registration, and 4-byte ids.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// How the encoder gets the id of its schema.
+    /// Sets how the encoder gets the id of its schema.
     pub fn registering(self, registering: Registering) -> Self {
         Self { registering, ..self }
     }
@@ -90,28 +90,44 @@ impl EncoderOptions {
     }
 }
 
+impl Registry {
+    /// Makes an encoder for `T`, whose schema is registered now under `subject`.
+    pub fn encoder<T: Avro + ?Sized>(&self, subject: Subject) -> Result<Encoder<T>> {
+        self.encoder_with_options(subject, EncoderOptions::new())
+    }
+
+    /// Does what [`encoder`](Self::encoder) does, with options.
+    pub fn encoder_with_options<T: Avro + ?Sized>(
+        &self,
+        subject: Subject,
+        options: EncoderOptions,
+    ) -> Result<Encoder<T>> {
+        subject.layout(self, T::try_schema()?, options).map(Encoder::with_layout)
+    }
+}
+
 impl Subject {
-    /// `<topic>-value`: the `TopicNameStrategy`, which is Confluent's default, for values.
+    /// Names the subject `<topic>-value`. This is the `TopicNameStrategy`, Confluent's default.
     pub fn value_of(topic: &str) -> Self {
         Self(Naming::Fixed(format!("{topic}-value")))
     }
 
-    /// `<topic>-key`: the `TopicNameStrategy` for keys.
+    /// Names the subject `<topic>-key`. This is the `TopicNameStrategy` for keys.
     pub fn key_of(topic: &str) -> Self {
         Self(Naming::Fixed(format!("{topic}-key")))
     }
 
-    /// The record's full name: the `RecordNameStrategy`.
+    /// Names the subject by the record's full name. This is the `RecordNameStrategy`.
     pub fn record() -> Self {
         Self(Naming::ByRecord(String::new()))
     }
 
-    /// `<topic>-<the record's full name>`: the `TopicRecordNameStrategy`.
+    /// Names the subject `<topic>-<the record's full name>`. This is the `TopicRecordNameStrategy`.
     pub fn topic_record(topic: &str) -> Self {
         Self(Naming::ByRecord(format!("{topic}-")))
     }
 
-    /// Exactly `name`.
+    /// Names the subject exactly `name`.
     pub fn named(name: &str) -> Self {
         Self(Naming::Fixed(name.to_owned()))
     }
