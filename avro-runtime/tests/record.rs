@@ -187,7 +187,7 @@ async fn values_are_written_and_columns_read_with_tokio() {
     use avro_runtime::file::{AsyncReader, AsyncWriter};
     use futures_util::StreamExt;
 
-    let writer = AsyncWriter::with_writer(Vec::new(), WriteOptions::new(), schema());
+    let writer = AsyncWriter::<Value, _, _>::with_writer(Vec::new(), WriteOptions::new(), schema());
     let mut writer = writer.await.unwrap();
     for value in ValueReader::new(&file()[..]).unwrap() {
         writer.write(&value.unwrap()).await.unwrap();
@@ -205,7 +205,10 @@ async fn values_are_written_and_columns_read_with_tokio() {
 fn values_travel_in_messages_in_their_own_schema_or_a_readers() {
     let message = &messages()[2];
     let value = ValueDecoder::new(store()).unwrap().decode(message).unwrap();
-    assert_eq!(&Encoder::with_writer(ID, schema()).encode_to_vec(&value).unwrap(), message);
+    assert_eq!(
+        &Encoder::<Value, _>::with_writer(ID, schema()).encode_to_vec(&value).unwrap(),
+        message
+    );
 
     let names = "record Row { string name; }".parse().unwrap();
     let decoder = ValueDecoder::resolving(store(), &names, DecoderOptions::new()).unwrap();
