@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use avro_fuzz::{Input, LIMITS, check_printable, current_schema};
+use avro_fuzz::{Input, LIMITS, check_printable, current_schema, is_too_wide};
 use avro_runtime::json::{Parser, Printer, Style};
 use avro_runtime::value::Reader;
 use avro_runtime::{ErrorKind, Result};
@@ -44,11 +44,11 @@ fn parse(parser: &Parser, text: &str) -> Result<Vec<u8>> {
     parser.parse(text, &mut datum).map(|()| datum)
 }
 
-/// `None` if the text is too long for the limits, or if it is plain and fits two branches.
+/// `None` if the text is too long for the limits, has a decimal of too many digits, or if it is plain and fits two branches.
 fn parse_printed(parser: &Parser, style: Style, text: &str) -> Option<Vec<u8>> {
     match parse(parser, text) {
         Ok(datum) => Some(datum),
-        Err(error) if error.kind() == ErrorKind::Limit => None,
+        Err(error) if error.kind() == ErrorKind::Limit || is_too_wide(&error) => None,
         Err(error) if style == Style::Plain && error.to_string().contains("fits both") => None,
         Err(error) => panic!("{error}\n{text}"),
     }

@@ -1,4 +1,4 @@
-//! A `Resolver` agrees with a resolving reader of `Value`s, for any writer's schema.
+//! A `Resolver` agrees with the resolving readers of `Value`s and of rows, for any writer's schema.
 
 #![no_main]
 
@@ -7,7 +7,7 @@ use avro_fuzz::{
 };
 use avro_idl::resolve::{Mode, Report};
 use avro_runtime::value::Reader;
-use avro_runtime::{ResolveOptions, Resolver, Schema};
+use avro_runtime::{ResolveOptions, Resolver, Schema, row};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some(input) = Input::parse(bytes)
@@ -44,6 +44,9 @@ impl Check for Resolving<'_> {
         let datum = input.datum(&writer);
         let expected = Outcome::of_value(values.decode(&datum));
         expected.assert_agrees(&Outcome::of_typed(owned.decode(&datum)));
+
+        let rows = row::Reader::resolving(&writer, T::schema(), options).unwrap();
+        expected.assert_agrees(&Outcome::of_row(rows.decode(&datum)));
 
         let borrowed = Resolver::<T::Twin<'_>>::with_options(&writer, options).unwrap();
         expected.assert_agrees(&Outcome::of_typed(borrowed.decode(&datum)));

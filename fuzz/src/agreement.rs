@@ -1,7 +1,8 @@
 //! Comparing what two ways of reading one datum gave.
 
 use avro_runtime::prelude::*;
-use avro_runtime::value::{Reader, Value};
+use avro_runtime::row::Row;
+use avro_runtime::value::Value;
 use avro_runtime::{Error, ErrorKind, Result};
 
 use crate::canonical;
@@ -15,13 +16,16 @@ impl Outcome {
         Self(value.map(canonical).inspect_err(|error| check_printable(&error.to_string())))
     }
 
-    /// Whatever was decoded must encode, and decode again.
+    pub fn of_row(row: Result<Row<'_>>) -> Self {
+        Self::of_value(row.map(|row| row.root().to_value()))
+    }
+
+    /// Whatever was decoded must encode, and decode again. Only a decimal of too many digits is read
+    /// and not written.
     pub fn of_typed<T: Encode>(value: Result<T>) -> Self {
-        Self::of_value(
-            value.map(|value| {
-                Reader::new(T::schema()).decode(&value.encode_to_vec().unwrap()).unwrap()
-            }),
-        )
+        Self::of_value(value.and_then(|value| {
+            Value::from_typed(&value).inspect_err(|error| assert!(is_too_wide(error), "{error}"))
+        }))
     }
 
     pub fn is_ok(&self) -> bool {
@@ -39,7 +43,6 @@ impl Outcome {
 
     /// A `Value` holds a decimal of more digits than its precision, and not every Rust type does.
     fn depends_on_the_type(&self) -> bool {
-        let is_too_wide = |error: &Error| error.to_string().contains("can hold it");
         self.is_out_of_memory() || self.0.as_ref().is_err_and(is_too_wide)
     }
 
@@ -64,6 +67,11 @@ impl Outcome {
             assert_eq!(ones.len(), others.len(), "{:?}\n{:?}", ones.last(), others.last());
         }
     }
+}
+
+/// Whether the error is about a decimal of more digits than its precision.
+pub fn is_too_wide(error: &Error) -> bool {
+    ["can hold it", "too many digits", "more than 38 digits"].iter().any(|words| error.to_string().contains(words))
 }
 
 /// A message must say something, and be safe to show in a terminal.

@@ -5,7 +5,7 @@ mod canonical;
 mod input;
 mod types;
 
-pub use agreement::{Outcome, check_printable};
+pub use agreement::{Outcome, check_printable, is_too_wide};
 pub use canonical::canonical;
 pub use input::{Input, random_datum};
 pub use types::{Check, Subject, TYPE_COUNT, current_schema, old_schema, with_type};

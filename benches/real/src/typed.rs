@@ -1,0 +1,115 @@
+//! avroc's generated types.
+
+use std::hint::black_box;
+
+use avro_runtime::file::{Reader, Writer};
+use avro_runtime::prelude::*;
+
+use crate::check::{Digest, written};
+use crate::race::{Race, Suite};
+use crate::workloads::Workload;
+use crate::{Contenders, datums};
+
+macro_rules! generated {
+    ($($alias:ident = $module:ident $(::$path:ident)+;)*) => {$(
+        mod $module {
+            include!(concat!(env!("OUT_DIR"), "/", stringify!($module), ".rs"));
+        }
+        pub type $alias = $module $(::$path)+;
+    )*};
+}
+
+generated! {
+    Table = table::Table;
+    TableTwo = table_two::Table;
+    Log = log::Log;
+    LogTwo = log_two::Log;
+}
+
+#[cfg(corpus)]
+generated! {
+    Manifest = manifest::ManifestEntry;
+    ManifestTwo = manifest_two::ManifestEntry;
+    AlertTwo = alert_two::top_level_record::Value;
+    Source = source::top_level_record::PrvDiaSources;
+    SourceTwo = source_two::top_level_record::PrvDiaSources;
+}
+
+pub trait Typed: Clone + Encode + DecodeOwned + 'static {}
+impl<T: Clone + Encode + DecodeOwned + 'static> Typed for T {}
+
+pub fn contenders(workload: &str) -> Contenders {
+    fn of<Whole: Typed, Two: Typed>() -> Contenders {
+        Contenders { read: read::<Whole>, project: project::<Two>, write: write::<Whole> }
+    }
+    match workload {
+        #[cfg(corpus)]
+        "manifest" => of::<Manifest, ManifestTwo>(),
+        // The type of a whole alert takes too long to build.
+        #[cfg(corpus)]
+        "alert" => Contenders { read: |_, _| {}, project: project::<AlertTwo>, write: |_, _| {} },
+        #[cfg(corpus)]
+        "source" => of::<Source, SourceTwo>(),
+        "table" => of::<Table, TableTwo>(),
+        _ => of::<Log, LogTwo>(),
+    }
+}
+
+pub fn run_datums(suite: &Suite, workload: &Workload) {
+    match workload.name {
+        "table" => datums::run::<Table, datums::SerdeTable>(suite, workload),
+        _ => datums::run::<Log, datums::SerdeLog>(suite, workload),
+    }
+}
+
+fn read<'a, T: Typed>(race: &mut Race<'a>, workload: &'a Workload) {
+    project::<T>(race, workload, workload.digest);
+}
+
+fn project<'a, T: Typed>(race: &mut Race<'a>, Workload { file, .. }: &'a Workload, digest: Digest) {
+    let mut records = collect::<T>(file);
+    digest.expect("avroc typed", &written(|out| write_all(&records, out)));
+    race.enter("avroc typed", || each::<T>(file, &mut |record| _ = black_box(record)));
+
+    let first = records.swap_remove(0);
+    records.clear();
+    each_in_place(file, first.clone(), &mut |record| records.push(record.clone()));
+    digest.expect("avroc in place", &written(|out| write_all(&records, out)));
+    race.enter("avroc typed, in place", move || {
+        each_in_place(file, first.clone(), &mut |record| _ = black_box(record));
+    });
+}
+
+fn write<'a, T: Typed>(race: &mut Race<'a>, workload: &'a Workload) {
+    let records = collect::<T>(&workload.file);
+    race.enter_writer("avroc typed", workload.digest, move |out| write_all(&records, out));
+}
+
+// Generated code is inlined wherever it is called, so each use has one call site, to keep the build short.
+#[inline(never)]
+pub fn each<T: Typed>(file: &[u8], each: &mut dyn FnMut(&T)) {
+    for record in Reader::<T, _>::new(file).unwrap() {
+        each(record.as_ref().unwrap());
+    }
+}
+
+#[inline(never)]
+fn each_in_place<T: Typed>(file: &[u8], mut record: T, each: &mut dyn FnMut(&T)) {
+    let mut reader = Reader::<T, _>::new(file).unwrap();
+    while reader.read_into(&mut record).unwrap() {
+        each(&record);
+    }
+}
+
+fn collect<T: Typed>(file: &[u8]) -> Vec<T> {
+    let mut records = Vec::new();
+    each::<T>(file, &mut |record| records.push(record.clone()));
+    records
+}
+
+#[inline(never)]
+fn write_all<T: Typed>(records: &[T], out: &mut Vec<u8>) {
+    let mut writer = Writer::<T, _>::new(out).unwrap();
+    records.iter().for_each(|record| writer.write(record).unwrap());
+    writer.finish().unwrap();
+}
