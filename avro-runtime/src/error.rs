@@ -49,27 +49,9 @@ struct Details {
     place: Place,
     /// Innermost first: the block of a file, the line of a text.
     contexts: Vec<String>,
-    remedy: Option<Remedy>,
+    /// The option under which the input would be read, and what that does. It ends the message.
+    remedy: Option<&'static str>,
     source: Option<Box<dyn error::Error + Send + Sync>>,
-}
-
-/// An option under which the refused input would be read, at the cost of losing something.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Remedy {
-    /// `ResolveOptions::lossy_utf8`, and the same option of a file's reader.
-    LossyUtf8,
-    /// `json::Parser::ignore_unknown`.
-    IgnoreUnknown,
-}
-
-impl Remedy {
-    fn advice(self) -> &'static str {
-        match self {
-            Self::LossyUtf8 => "the option `lossy_utf8` reads each bad byte as U+FFFD",
-            Self::IgnoreUnknown => "the option `ignore_unknown` drops such keys",
-        }
-    }
 }
 
 enum Cause {
@@ -154,14 +136,8 @@ impl Error {
         Self::with_cause(ErrorKind::Limit, Cause::Limit { limit, excess, limits: None })
     }
 
-    /// The option that the message names, for a program that has its own name for it.
-    #[doc(hidden)]
-    pub fn remedy(&self) -> Option<Remedy> {
-        self.0.remedy
-    }
-
     #[cold]
-    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
+    pub(crate) fn with_remedy(mut self, remedy: &'static str) -> Self {
         self.0.remedy = Some(remedy);
         self
     }
@@ -208,6 +184,29 @@ impl Error {
     pub(crate) fn ending_at(mut self, end: usize) -> Self {
         if let Place::FromEnd(remaining) = self.0.place {
             self.0.place = Place::Offset(end.saturating_sub(remaining));
+        }
+        self
+    }
+
+    /// Whether nothing is known yet of where the fault is, as in an error that serde has just made.
+    #[cfg(feature = "serde")]
+    pub(crate) fn is_bare(&self) -> bool {
+        self.0.kind == ErrorKind::InvalidValue
+            && self.depth() == 0
+            && matches!(self.0.place, Place::Unknown)
+    }
+
+    /// How many parts the path has so far.
+    #[cfg(feature = "serde")]
+    pub(crate) fn depth(&self) -> usize {
+        self.0.path.len()
+    }
+
+    /// Adds to the end of the message.
+    #[cfg(feature = "serde")]
+    pub(crate) fn appending(mut self, more: impl Display) -> Self {
+        if let Cause::Text(text) = &mut self.0.cause {
+            *text += &more.to_string();
         }
         self
     }
@@ -279,7 +278,7 @@ impl Display for Error {
         if let Cause::Limit { limit, limits, .. } = &self.0.cause {
             write!(f, "; {}", limit.advice(limits.as_ref()))?;
         }
-        self.0.remedy.map_or(Ok(()), |remedy| write!(f, "; {}", remedy.advice()))
+        self.0.remedy.map_or(Ok(()), |remedy| write!(f, "; {remedy}"))
     }
 }
 

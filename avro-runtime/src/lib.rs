@@ -29,6 +29,7 @@
 //! | large payloads, with no copy | [`Segments`] |
 //! | container files | [`file`](mod@file) |
 //! | Kafka, and the schema registry | [`message`] |
+//! | types that implement serde's traits | `serde`, with that feature |
 //! | JSON | [`json`] |
 //! | a schema that is known only at run time | [`row`], [`value`] |
 //! | walking, building and comparing schemas | [`schema`] |
@@ -47,7 +48,7 @@
 //! | `tokio` | async files and messages | |
 //! | `registry` | a client for Confluent's schema registry | |
 //! | `chrono`, `jiff`, `rust_decimal` | those crates' types as fields | |
-//! | `serde` | what code that is generated with the option `serde` needs | |
+//! | `serde` | reading and writing any serde type, and what code that is generated with the option `serde` needs | |
 //! | `digests` | MD5 and SHA-256 fingerprints | |
 //!
 //! Generated code needs none. `deflate`, `zstandard`, `xz` and `registry` need a C compiler.
@@ -78,6 +79,8 @@ pub mod json;
 mod order;
 mod program;
 pub mod row;
+#[cfg(feature = "serde")]
+pub mod serde;
 mod text;
 pub mod value;
 
@@ -104,8 +107,6 @@ pub use bytes::{self, Bytes};
 #[cfg(feature = "chrono")]
 pub use chrono;
 pub use describe::Avro;
-#[doc(hidden)]
-pub use error::Remedy;
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "jiff")]
 pub use jiff;

@@ -6,7 +6,7 @@ use avro_idl::ir::Order;
 
 use crate::datum::complete;
 use crate::program::{Checks, Items, Op, Program, RecordOps, Selected, Token};
-use crate::wire::Decoder;
+use crate::wire::{BlockCursor, Decoder};
 use crate::{Error, ErrorKind, Limits, Result, Schema};
 
 /// Compares two datums of `schema` by the specification's sort order, without decoding them.
@@ -101,27 +101,17 @@ impl<'p, 'de> Comparer<'p, 'de> {
 
     /// The two arrays may be cut into blocks differently.
     fn array(&mut self, items: &'p Items) -> Result<Ordering> {
-        self.both(Decoder::enter)?;
-        let mut left_in_block = [0, 0];
-        for index in 0.. {
-            for (side, count) in
-                left_in_block.iter_mut().enumerate().filter(|(_, count)| **count == 0)
-            {
-                (*count, _) = self.one(side, |input| input.block(items.are_empty))?;
+        let (mut left, mut right) =
+            self.both(|input| BlockCursor::start(items.are_empty, input))?;
+        loop {
+            let next =
+                (self.one(0, |input| left.next(input))?, self.one(1, |input| right.next(input))?);
+            let (Some(index), Some(_)) = next else { return Ok(next.0.cmp(&next.1)) };
+            match self.value(&items.op).map_err(|error| error.in_item(index))? {
+                Ordering::Equal => {}
+                ordering => return Ok(ordering),
             }
-            let ordering = match left_in_block {
-                [0, 0] => break,
-                [0, _] => Ordering::Less,
-                [_, 0] => Ordering::Greater,
-                _ => self.value(&items.op).map_err(|error| error.in_item(index))?,
-            };
-            if ordering.is_ne() {
-                return Ok(ordering);
-            }
-            left_in_block = left_in_block.map(|count| count - 1);
         }
-        self.inputs.iter_mut().for_each(Decoder::leave);
-        Ok(Ordering::Equal)
     }
 
     fn record(&mut self, record: &'p RecordOps) -> Result<Ordering> {

@@ -4,6 +4,7 @@ mod datums;
 mod derived;
 mod files;
 mod messages;
+mod serde_types;
 mod zero_copy;
 
 mod generated {
@@ -21,6 +22,7 @@ fn main() -> ExitCode {
             datums::register,
             derived::register,
             messages::register,
+            serde_types::register,
             zero_copy::register,
             files::register,
         ] {

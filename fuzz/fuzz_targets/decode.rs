@@ -3,9 +3,9 @@
 #![no_main]
 
 use avro_fuzz::{Check, Input, LIMITS, Outcome, Subject, random_datum, with_type};
-use avro_runtime::{Bytes, row};
 use avro_runtime::prelude::*;
 use avro_runtime::value::Reader;
+use avro_runtime::{Bytes, row};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some(input) = Input::parse(bytes) {
@@ -19,7 +19,9 @@ impl Check for Decoding<'_> {
     fn run<T: Subject>(self) {
         let Input { data: datum, seed, flags, .. } = self.0;
         let expected = Outcome::of_value(Reader::with_limits(T::schema(), LIMITS).decode(datum));
-        expected.assert_agrees(&Outcome::of_row(row::Reader::with_limits(T::schema(), LIMITS).decode(datum)));
+        expected.assert_agrees(&Outcome::of_row(
+            row::Reader::with_limits(T::schema(), LIMITS).decode(datum),
+        ));
         expected.assert_agrees(&Outcome::of_typed(T::decode_with_limits(datum, &LIMITS)));
         expected.assert_agrees(&Outcome::of_typed(T::Twin::decode_with_limits(datum, &LIMITS)));
         // The other calls have the default limits, under which such a datum is slow.
@@ -37,7 +39,9 @@ impl Check for Decoding<'_> {
         let values = Reader::new(T::schema());
         let mut reused = values.decode(&earlier).unwrap();
         let _ = values.decode_in_place(&mut reused, head);
-        expected.assert_agrees(&Outcome::of_value(values.decode_in_place(&mut reused, datum).map(|()| reused)));
+        expected.assert_agrees(&Outcome::of_value(
+            values.decode_in_place(&mut reused, datum).map(|()| reused),
+        ));
         let mut twin = T::Twin::decode(&earlier).unwrap();
         expected.assert_agrees(&Outcome::of_typed(twin.decode_in_place(datum).map(|()| twin)));
 

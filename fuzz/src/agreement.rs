@@ -71,7 +71,9 @@ impl Outcome {
 
 /// Whether the error is about a decimal of more digits than its precision.
 pub fn is_too_wide(error: &Error) -> bool {
-    ["can hold it", "too many digits", "more than 38 digits"].iter().any(|words| error.to_string().contains(words))
+    ["can hold it", "too many digits", "more than 38 digits"]
+        .iter()
+        .any(|words| error.to_string().contains(words))
 }
 
 /// A message must say something, and be safe to show in a terminal.

@@ -57,6 +57,8 @@ mod view;
 pub use build::{
     EnumBuilder, FieldBuilder, FixedBuilder, RecordBuilder, SchemaBuilder, TypeBuilder,
 };
+#[doc(hidden)]
+pub use handle::Attachment;
 pub use handle::Schema;
 pub use view::{Enum, Field, Fixed, Kind, Record, Type, Union};
 

@@ -46,6 +46,11 @@ impl Layout {
 
     /// Takes `digits` decimal places of the second, and only zeros after them.
     pub(super) fn parse<T: Temporal>(self, text: &str, digits: u32) -> Result<T, &'static str> {
+        T::from_moment(self.moment(text, digits)?).ok_or(OUT_OF_RANGE)
+    }
+
+    /// As [`Self::parse`], with no bound on the range.
+    pub(super) fn moment(self, text: &str, digits: u32) -> Result<Moment, &'static str> {
         let expected = match self {
             Self::Date => "expected a text like 2031-05-17",
             Self::Time => "expected a text like 08:45:12.123",
@@ -71,8 +76,7 @@ impl Layout {
                 Moment { seconds: midnight + time.seconds - offset, ..time }
             }
         };
-        scanner.end()?;
-        T::from_moment(moment).ok_or(OUT_OF_RANGE)
+        scanner.end().map(|()| moment)
     }
 }
 
@@ -189,8 +193,9 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// The seconds east of UTC: `Z`, `+02`, `+0200`, `+02:00` or `+02:00:00`.
+    /// The seconds east of UTC: `Z`, `+02`, `+0200`, `+02:00` or `+02:00:00`. A space may come first.
     fn offset(&mut self) -> Scan<i64> {
+        self.take(b" ");
         let sign = match self.expect(b"Zz+-")? {
             b'+' => 1,
             b'-' => -1,

@@ -26,6 +26,10 @@ impl Moment {
         self.seconds.div_euclid(SECONDS_PER_DAY)
     }
 
+    pub(super) fn to_nanos(self) -> i128 {
+        i128::from(self.seconds) * i128::from(NANOS_PER_SECOND) + i128::from(self.nanos)
+    }
+
     /// The moment as far on the other side of zero.
     pub(super) fn negated(self) -> Self {
         match self.nanos {

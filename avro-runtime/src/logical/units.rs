@@ -23,9 +23,27 @@ fn unit_in_nanos(unit: Logical) -> i128 {
     }
 }
 
+pub(crate) fn count_to_nanos(count: i64, unit: Logical) -> i128 {
+    i128::from(count) * unit_in_nanos(unit)
+}
+
+/// The nanoseconds that the text of a date, a time or a timestamp stands for.
+#[cfg(feature = "serde")]
+pub(crate) fn parse(text: &str, unit: Logical) -> Result<i128, ValueError> {
+    use super::iso::Layout;
+
+    let layout = match unit.row().meaning {
+        Meaning::TimeOfDay(_) => Layout::Time,
+        Meaning::Instant(_) => Layout::Instant,
+        Meaning::LocalDateTime(_) => Layout::Local,
+        _ => Layout::Date,
+    };
+    layout.moment(text, 9).map(Moment::to_nanos).map_err(|why| ValueError::text(text, unit, why))
+}
+
 /// `count` units of `from` in units of `to`. It is an error if that would round.
 pub(crate) fn convert(count: i64, from: Logical, to: Logical) -> Result<i64, ValueError> {
-    let nanos = i128::from(count) * unit_in_nanos(from);
+    let nanos = count_to_nanos(count, from);
     if nanos % unit_in_nanos(to) != 0 {
         return Err(ValueError::new(format_args!("the {from} {count} would be rounded as a {to}")));
     }
@@ -43,13 +61,12 @@ pub(crate) fn round_down(nanos: i128, to: Logical) -> Result<i64, ValueError> {
 
 /// A date or a time of another crate, as nanoseconds since the epoch or since midnight.
 pub(crate) fn to_nanos(time: &impl Temporal) -> Option<i128> {
-    let Moment { seconds, nanos } = time.to_moment()?;
-    Some(i128::from(seconds) * i128::from(NANOS_PER_SECOND) + i128::from(nanos))
+    time.to_moment().map(Moment::to_nanos)
 }
 
 /// `count` units of `from` as a date or a time of another crate, if that can hold it.
 pub(crate) fn from_count<T: Temporal>(count: i64, from: Logical) -> Option<T> {
-    let (nanos, second) = (i128::from(count) * unit_in_nanos(from), i128::from(NANOS_PER_SECOND));
+    let (nanos, second) = (count_to_nanos(count, from), i128::from(NANOS_PER_SECOND));
     let seconds = nanos.div_euclid(second).try_into().ok()?;
     T::from_moment(Moment { seconds, nanos: nanos.rem_euclid(second) as u32 })
 }

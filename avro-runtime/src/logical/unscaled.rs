@@ -81,7 +81,7 @@ impl fmt::Display for Shape {
 
 impl Shape {
     #[inline]
-    fn holds(self, unscaled: i128) -> bool {
+    pub(crate) fn holds(self, unscaled: i128) -> bool {
         power_of_ten(self.precision).is_none_or(|bound| unscaled.unsigned_abs() < bound as u128)
     }
 

@@ -108,6 +108,19 @@ pub(crate) fn read_uuid(text: &[u8]) -> Result<Uuid, ValueError> {
     uuid.ok_or_else(|| not_a_uuid(text))
 }
 
+/// As [`read_uuid`], for a caller that keeps the text. With no early exit, it is vectorized.
+#[inline]
+pub(crate) fn check_uuid(text: &[u8]) -> Result<(), ValueError> {
+    const LAYOUT: &[u8; 36] = b"00000000-0000-0000-0000-000000000000";
+    let fits = |(&byte, &model): (&u8, &u8)| {
+        let is_hex = (byte.wrapping_sub(b'0') < 10) | ((byte | 0x20).wrapping_sub(b'a') < 6);
+        (is_hex & (model == b'0')) | (byte == model)
+    };
+    let is_uuid =
+        |text: &[u8; 36]| text.iter().zip(LAYOUT).fold(true, |all, pair| all & fits(pair));
+    if text.try_into().is_ok_and(is_uuid) { Ok(()) } else { Err(not_a_uuid(text)) }
+}
+
 #[cold]
 fn not_a_uuid(text: &[u8]) -> ValueError {
     let start = String::from_utf8_lossy(&text[..text.len().min(256)]);

@@ -9,6 +9,8 @@ use crate::wire::Encoder;
 /// How well a value suits a type. A later variant wins over an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Fit {
+    /// It is another kind of thing, but can be written as the type, as an integer can as a `double`.
+    Loose,
     /// It can be written as the type with nothing lost, as an `i32` can as a `long`.
     Converted,
     /// The type is the value's own.
@@ -36,14 +38,18 @@ impl Layout {
         }
         match (best, rival) {
             (Some((_, index, branch)), None) => Ok((index, branch)),
-            (Some((.., one)), Some(other)) => {
-                let (one, other) = (self.describe(one), self.describe(other));
-                Err(Encoder::invalid(format_args!(
-                    "ambiguous union: {found} fits both {one} and {other}, so name the branch"
-                )))
-            }
+            (Some((.., one)), Some(other)) => Err(self.ambiguity(one, other, found)),
             (None, _) => Err(self.mismatch(union, found)),
         }
+    }
+
+    /// The error for a value, which `found` describes, that fits two branches equally well.
+    #[cold]
+    pub(crate) fn ambiguity(&self, one: Node, other: Node, found: &dyn Display) -> crate::Error {
+        let (one, other) = (self.describe(one), self.describe(other));
+        Encoder::invalid(format_args!(
+            "ambiguous union: {found} fits both {one} and {other}, so name the branch"
+        ))
     }
 
     /// The error for a value, which `found` describes, that is not of the type `expected`.

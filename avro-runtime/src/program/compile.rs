@@ -10,7 +10,7 @@ use super::layout::key;
 use super::ops::{Code, FieldDefault, FieldOp, Items, Null, Op, Program, RecordOps};
 use super::{Layout, Node, Shape};
 use crate::Schema;
-use crate::wire::SkipperBuilder;
+use crate::wire::{QuickStep, SkipperBuilder};
 
 impl Program {
     pub(super) fn unresolved(schema: &Schema) -> Self {
@@ -74,14 +74,20 @@ impl Compiler<'_> {
             Step::Promote(written) => promotion(*written, node.shape),
             Step::Same | Step::Items { .. } | Step::Symbols(_) => self.code(node, step),
         };
-        Op { code, null: None, branch: None, is_in_wide_union: false, node }
+        Op::new(code, node)
     }
 
     /// The op that reads a value as branch number `index` of the reader's `union`.
     fn branch(&mut self, union: Node, index: usize, step: &Step) -> Op {
         let branch = self.layout.branch(union, index).expect("the plan is for this schema");
         let is_in_wide_union = union.null_branch.is_none();
-        Op { branch: Some(key(index)), is_in_wide_union, ..self.op(branch, step) }
+        Op {
+            branch: Some(key(index)),
+            is_in_wide_union,
+            #[cfg(feature = "serde")]
+            declared: union,
+            ..self.op(branch, step)
+        }
     }
 
     fn code(&mut self, node: Node, step: &Step) -> Code {
@@ -120,19 +126,22 @@ impl Compiler<'_> {
             Step::Items { step, are_empty } => (&**step, *are_empty),
             _ => (step, !have_keys && self.layout.is_empty(items)),
         };
-        Box::new(Items { op: self.op(items, step), are_empty })
+        let op = self.op(items, step);
+        Box::new(Items { step: op.quick_step(), op, are_empty })
     }
 
     fn same_record(&mut self, key: u32) -> RecordOps {
         let record = self.layout.record(key);
-        let fields = record.fields.iter().enumerate().map(|(target, &node)| FieldOp {
-            op: self.op(node, &Step::Same),
-            target,
-            skip_before: None,
-        });
+        let fields = record
+            .fields
+            .iter()
+            .enumerate()
+            .map(|(target, &node)| FieldOp::new(self.op(node, &Step::Same), target, None));
+        let fields: Box<[_]> = fields.collect();
         RecordOps {
             key,
-            fields: fields.collect(),
+            steps: quick_steps(&fields),
+            fields,
             is_in_order: true,
             skip_after: None,
             is_empty: record.is_empty,
@@ -142,21 +151,28 @@ impl Compiler<'_> {
 
     fn planned_record(&mut self, plan: &RecordPlan) -> RecordOps {
         let (key, writer) = (self.layout.key_of(plan.reader), &self.writer[plan.writer]);
-        let (mut fields, mut skip_after) = (Vec::new(), None);
-        for (skip_before, step) in self.skipper.group_skips(plan) {
-            let Some(step) = step else {
-                skip_after = skip_before;
-                break;
-            };
+        let (mut fields, mut read_count, mut skip_after) = (Vec::new(), 0, None);
+        for (mut skip_before, step) in self.skipper.group_skips(plan) {
+            // The defaults come last, so a run before one of them ends the writer's record.
+            let is_read = step.is_some_and(|step| matches!(step.action, Action::Read(_)));
+            skip_after = skip_after.or(skip_before.take_if(|_| !is_read));
+            read_count += usize::from(is_read);
+            let Some(step) = step else { break };
             let op = match &step.action {
                 Action::Read(inner) => self.op(self.layout.record(key).fields[step.target], inner),
                 _ => self.default(key, step.target),
             };
-            fields.push(FieldOp { op, target: step.target, skip_before });
+            fields.push(FieldOp::new(op, step.target, skip_before));
+        }
+        // A default reads no input, so it can come in the reader's order if the other fields do.
+        let is_in_order = fields[..read_count].is_sorted_by_key(|field| field.target);
+        if is_in_order {
+            fields.sort_by_key(|field| field.target);
         }
         RecordOps {
             key,
-            is_in_order: fields.is_sorted_by_key(|field| field.target),
+            is_in_order,
+            steps: quick_steps(&fields),
             fields: fields.into(),
             skip_after,
             is_empty: writer.is_empty,
@@ -172,12 +188,23 @@ impl Compiler<'_> {
             return self.branch(node, null.into(), &Step::Same);
         }
         if !self.defaults.contains_key(&(record, field)) {
-            let default = FieldDefault { bytes: bytes.into(), op: self.op(node, &Step::Same) };
+            let default = FieldDefault {
+                bytes: bytes.into(),
+                #[cfg(feature = "serde")]
+                lasting: Default::default(),
+                op: self.op(node, &Step::Same),
+            };
             self.defaults.insert((record, field), Arc::new(default));
         }
         let code = Code::Default(Arc::clone(&self.defaults[&(record, field)]));
-        Op { code, null: None, branch: None, is_in_wide_union: false, node }
+        Op::new(code, node)
     }
+}
+
+fn quick_steps(fields: &[FieldOp]) -> Box<[QuickStep]> {
+    let step =
+        |field: &FieldOp| if field.skip_before.is_none() { field.step } else { QuickStep::NEVER };
+    fields.iter().map(step).collect()
 }
 
 /// The op for a union of the writer's, with the null fused if it is a nullable type.
@@ -191,13 +218,7 @@ fn union(mut branches: Vec<Op>, node: Node) -> Op {
         let null_at = Null { writer_branch: null as u8, reader_branch };
         return Op { null: Some(null_at), ..branches.swap_remove(1 - null) };
     }
-    Op {
-        code: Code::Union(branches.into()),
-        null: None,
-        branch: None,
-        is_in_wide_union: false,
-        node,
-    }
+    Op::new(Code::Union(branches.into()), node)
 }
 
 fn promotion(written: Number, read: Shape) -> Code {

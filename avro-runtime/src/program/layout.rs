@@ -19,6 +19,8 @@ pub(crate) struct Layout {
     /// An entry for each named type that the root reaches.
     named: Vec<RecordLayout>,
     positions: HashMap<NamedId, u32>,
+    #[cfg(feature = "serde")]
+    attachment: OnceLock<Box<dyn avro_idl::schema::Attachment>>,
 }
 
 /// One type. Types that are spelt alike are equal, wherever they are in the schema.
@@ -60,7 +62,7 @@ pub(crate) struct RecordLayout {
     pub(crate) fields: Box<[Node]>,
     pub(crate) is_empty: bool,
     size: usize,
-    defaults: OnceLock<Box<[Option<Box<[u8]>>]>>,
+    defaults: OnceLock<Vec<Option<Vec<u8>>>>,
 }
 
 /// The names of a record's fields, or the symbols of an enum.
@@ -90,7 +92,16 @@ impl Layout {
     pub(super) fn compile(schema: &Schema) -> Self {
         let (table, root_name) = (Arc::clone(schema.table()), root_name(schema).into());
         let (parts, named, positions) = (Vec::new(), Vec::new(), HashMap::new());
-        let layout = Self { table, root: Node::NULL, root_name, parts, named, positions };
+        let layout = Self {
+            table,
+            root: Node::NULL,
+            root_name,
+            parts,
+            named,
+            positions,
+            #[cfg(feature = "serde")]
+            attachment: OnceLock::new(),
+        };
         let mut builder = Builder { layout, table: schema.table(), interned: HashMap::new() };
         builder.layout.root = builder.node(schema.root_type());
         // A queue, so that no chain of references, however long, makes the builder recurse.
@@ -197,9 +208,32 @@ impl Layout {
     pub(crate) fn default(&self, key: u32, field: usize) -> Option<&[u8]> {
         let encoded = self.named[key as usize].defaults.get_or_init(|| {
             let fields = self.definition(key).fields().iter();
-            fields.map(|field| Some(defaults::encode(field.default.as_ref()?).into())).collect()
+            fields.map(|field| field.default.as_ref().map(defaults::encode)).collect()
         });
         encoded[field].as_deref()
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Layout {
+    /// How many named types there are. Their keys are the numbers below that.
+    pub(crate) fn named_count(&self) -> usize {
+        self.named.len()
+    }
+
+    /// How many items, values and branches there are. The keys of those are the numbers below that.
+    pub(crate) fn part_count(&self) -> usize {
+        self.parts.len()
+    }
+
+    /// What a layer above keeps with this layout, which `make` makes on first use.
+    #[inline]
+    pub(crate) fn attachment<T: avro_idl::schema::Attachment>(
+        &self,
+        make: impl FnOnce() -> T,
+    ) -> &T {
+        let attachment: &dyn std::any::Any = &**self.attachment.get_or_init(|| Box::new(make()));
+        attachment.downcast_ref().expect("a layout has attachments of one type")
     }
 }
 

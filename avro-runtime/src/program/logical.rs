@@ -10,7 +10,7 @@ use crate::logical::{ValueError, wire};
 #[inline]
 pub(crate) fn check_written(node: &Node, payload: &[u8]) -> Result<(), ValueError> {
     match node.logical {
-        Some(Logical::Uuid) if node.shape == Shape::String => wire::read_uuid(payload).map(drop),
+        Some(Logical::Uuid) if node.shape == Shape::String => wire::check_uuid(payload),
         Some(Logical::BigDecimal) => wire::split_big_decimal(payload).map(drop),
         Some(Logical::Decimal { precision, scale }) => {
             let decimal = unscaled::Shape { precision, scale };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Layout, Node};
-use crate::wire::{RunId, Skipper};
+use crate::wire::{QuickKind, QuickStep, RunId, Skipper};
 
 /// How to read data of a writer's schema as a reader's.
 pub(crate) struct Program {
@@ -16,6 +16,7 @@ pub(crate) struct Program {
 }
 
 /// How to read one value.
+#[repr(C)] // What is needed for each value comes first, in one cache line.
 pub(crate) struct Op {
     pub(super) code: Code,
     /// Set if the writer has a union of null and what `code` reads, and the reader takes both.
@@ -26,6 +27,56 @@ pub(crate) struct Op {
     pub(crate) is_in_wide_union: bool,
     /// The reader's type for what `code` reads.
     pub(crate) node: Node,
+    /// The reader's type as its schema declares it, which is the union if `node` is a branch.
+    #[cfg(feature = "serde")]
+    pub(crate) declared: Node,
+}
+
+impl Op {
+    /// The op that reads the whole of the type `node` by `code`.
+    pub(super) fn new(code: Code, node: Node) -> Self {
+        Self {
+            code,
+            null: None,
+            branch: None,
+            is_in_wide_union: false,
+            node,
+            #[cfg(feature = "serde")]
+            declared: node,
+        }
+    }
+
+    /// The short way to read the value. It says nothing of branches, so it serves no union of the
+    /// reader's but a nullable type.
+    pub(super) fn quick_step(&self) -> QuickStep {
+        let kind = match self.code {
+            _ if self.is_in_wide_union => return QuickStep::NEVER,
+            Code::Boolean => QuickKind::Boolean,
+            Code::Int => QuickKind::Int,
+            Code::Long => QuickKind::Long,
+            Code::Float => QuickKind::Float,
+            Code::Double => QuickKind::Double,
+            Code::Bytes => QuickKind::Bytes,
+            Code::Decimal => QuickKind::Decimal,
+            Code::String => QuickKind::String,
+            _ => QuickKind::Other,
+        };
+        QuickStep::new(kind, self.null.map(|null| null.writer_branch))
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Op {
+    #[inline(always)]
+    pub(crate) fn code(&self) -> &Code {
+        &self.code
+    }
+
+    /// Whether a branch comes before what the code reads, and may be a null.
+    #[inline(always)]
+    pub(crate) fn is_nullable(&self) -> bool {
+        self.null.is_some()
+    }
 }
 
 /// Where a nullable value's null is on each side.
@@ -36,7 +87,7 @@ pub(super) struct Null {
 }
 
 #[repr(u8)] // A tag of its own is quicker to test than a niche.
-pub(super) enum Code {
+pub(crate) enum Code {
     Null,
     Boolean,
     Int,
@@ -82,6 +133,7 @@ pub(super) enum Code {
 /// How to read an array's items or a map's values.
 pub(crate) struct Items {
     pub(crate) op: Op,
+    pub(crate) step: QuickStep,
     /// Whether the writer's items take no bytes. Never so for the entries of a map.
     pub(crate) are_empty: bool,
 }
@@ -89,6 +141,9 @@ pub(crate) struct Items {
 /// A default in the binary encoding, so that it is read as data is.
 pub(crate) struct FieldDefault {
     pub(crate) bytes: Box<[u8]>,
+    /// The same bytes, for a reader that lends them.
+    #[cfg(feature = "serde")]
+    pub(crate) lasting: std::sync::OnceLock<&'static [u8]>,
     pub(crate) op: Op,
 }
 
@@ -97,8 +152,10 @@ pub(crate) struct FieldDefault {
 pub(crate) struct RecordOps {
     /// The reader's record, as a key of the layout.
     pub(crate) key: u32,
-    /// One for each of the reader's fields, in the order of the writer's, and then the defaults.
+    /// One for each of the reader's fields, in the order of the writer's.
     pub(crate) fields: Box<[FieldOp]>,
+    /// For each of those, its short way. A field that has others to skip before it has none.
+    pub(crate) steps: Box<[QuickStep]>,
     /// Whether that is the reader's order too.
     pub(crate) is_in_order: bool,
     /// The writer's fields after the last that the reader has.
@@ -111,8 +168,16 @@ pub(crate) struct RecordOps {
 /// How to read one of the reader's fields.
 pub(crate) struct FieldOp {
     pub(crate) op: Op,
+    /// The op's short way.
+    pub(crate) step: QuickStep,
     /// The position of the reader's field.
     pub(crate) target: usize,
     /// The writer's fields just before it that the reader lacks.
     pub(super) skip_before: Option<RunId>,
+}
+
+impl FieldOp {
+    pub(super) fn new(op: Op, target: usize, skip_before: Option<RunId>) -> Self {
+        Self { step: op.quick_step(), op, target, skip_before }
+    }
 }

@@ -98,11 +98,8 @@ impl Program {
             Code::LongAsFloat => Token::Float(input.long()? as f32),
             Code::LongAsDouble => Token::Double(input.long()? as f64),
             Code::FloatAsDouble => Token::Double(input.float()?.into()),
-            Code::Bytes => Token::Bytes(input.bytes()?),
-            Code::Decimal => match input.bytes()? {
-                [] if checks_logical => return Err(start.malformed(wire::no_digits())),
-                bytes => Token::Bytes(bytes),
-            },
+            Code::Decimal if checks_logical => Token::Bytes(decimal_bytes(input)?),
+            Code::Bytes | Code::Decimal => Token::Bytes(input.bytes()?),
             Code::BigDecimal => {
                 let bytes = input.bytes()?;
                 if checks_logical {
@@ -110,17 +107,11 @@ impl Program {
                 }
                 Token::Bytes(bytes)
             }
-            Code::String => match input.str_or_invalid()? {
+            Code::Uuid if checks_logical => Token::String(uuid_text(input)?),
+            Code::String | Code::Uuid => match input.str_or_invalid()? {
                 Ok(text) => Token::String(text),
                 Err(bytes) => Token::LossyString(bytes),
             },
-            Code::Uuid => {
-                let bytes = input.bytes()?;
-                if checks_logical {
-                    wire::read_uuid(bytes).map_err(|why| start.malformed(why))?;
-                }
-                input.check_utf8(bytes)?.map_or_else(Token::LossyString, Token::String)
-            }
             Code::Fixed(size) => Token::Fixed(input.take(size)?),
             Code::Symbol { key, count } => self.symbol(key, input.symbol_index(count)?),
             Code::MappedSymbol { key, ref targets } => {
@@ -146,12 +137,13 @@ impl Program {
     /// The record that `op` reads, if that is all it does: no union is involved on either side.
     #[inline(always)]
     pub(crate) fn as_record(&self, op: &Op) -> Option<&RecordOps> {
-        match *op {
-            Op { code: Code::Record(position), null: None, branch: None, .. } => {
-                Some(&self.records[position])
-            }
-            _ => None,
-        }
+        self.record_of(op).filter(|_| op.null.is_none() && op.branch.is_none())
+    }
+
+    /// The record that `op` reads once its branch is selected, if it reads one.
+    #[inline(always)]
+    pub(crate) fn record_of(&self, op: &Op) -> Option<&RecordOps> {
+        if let Code::Record(position) = op.code { Some(&self.records[position]) } else { None }
     }
 
     /// Reads a record: `read` is called for each of the reader's fields, in the order of the data.
@@ -207,6 +199,12 @@ impl Program {
     /// Reads a value and keeps nothing. Any payload passes for a logical type.
     pub(crate) fn validate(&self, op: &Op, input: &mut Decoder<'_, '_>) -> Result<()> {
         let Selected::Value(op) = op.select(input)? else { return Ok(()) };
+        self.validate_selected(op, input)
+    }
+
+    /// As [`Self::validate`], for what [`Op::select`] has found.
+    #[inline]
+    pub(crate) fn validate_selected(&self, op: &Op, input: &mut Decoder<'_, '_>) -> Result<()> {
         match self.token(op, Checks::UnderlyingOnly, input)? {
             Token::Array(items) => {
                 items.each_item(input, |_, input| self.validate(&items.op, input))
@@ -222,6 +220,15 @@ impl Program {
             }
             _ => Ok(()),
         }
+    }
+}
+
+impl RecordOps {
+    /// Whether several of these records in a row are just their fields, over and over: each has
+    /// some, in the reader's order, and the limits count nothing for it but its level.
+    #[inline(always)]
+    pub(crate) fn is_only_its_fields(&self) -> bool {
+        self.is_in_order && self.skip_after.is_none() && !self.is_empty && !self.fields.is_empty()
     }
 }
 
@@ -256,4 +263,22 @@ impl Items {
             })
         })
     }
+}
+
+/// Reads the bytes of a `decimal`.
+#[inline(always)]
+pub(crate) fn decimal_bytes<'de>(input: &mut Decoder<'de, '_>) -> Result<&'de [u8]> {
+    let start = input.position();
+    match input.bytes()? {
+        [] => Err(start.malformed(wire::no_digits())),
+        bytes => Ok(bytes),
+    }
+}
+
+/// Reads the string of a `uuid`.
+#[inline]
+pub(crate) fn uuid_text<'de>(input: &mut Decoder<'de, '_>) -> Result<&'de str> {
+    let (start, bytes) = (input.position(), input.bytes()?);
+    wire::check_uuid(bytes).map_err(|why| start.malformed(why))?;
+    Ok(input.check_utf8(bytes)?.unwrap_or_default())
 }

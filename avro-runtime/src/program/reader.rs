@@ -29,6 +29,14 @@ impl ProgramReader {
         Self { schema: schema.clone(), options, program, plans: None }
     }
 
+    /// As [`Self::new`], with all of the options.
+    pub(crate) fn as_written(schema: &Schema, options: ResolveOptions) -> Result<Self> {
+        match options.default_missing_tail {
+            true => Self::resolving(schema, schema, options),
+            false => Ok(Self::new(schema, options)),
+        }
+    }
+
     pub(crate) fn resolving(
         writer: &Schema,
         reader: &Schema,

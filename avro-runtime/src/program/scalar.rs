@@ -44,32 +44,79 @@ impl Layout {
         node: &Node,
         out: &mut Encoder<'_, '_>,
     ) -> Result<()> {
-        match (value, node.null_branch) {
-            (Scalar::Null, Some(null)) => {
-                out.small_index(null);
-                return Ok(());
-            }
-            (_, Some(null)) => out.small_index(1 - null),
-            (_, None) => {}
+        if self.write_as_it_is(value, node, out) {
+            Ok(())
+        } else {
+            self.write_converted(value, *node, out)
         }
-        // Where the caller's variant is known, only its own arm is left of this.
-        match (value, node.shape) {
-            (Scalar::Boolean(value), Shape::Boolean) => out.boolean(value),
-            (Scalar::Int(value), Shape::Int | Shape::Long) => out.int(value),
-            (Scalar::Long(value), Shape::Long) => out.long(value),
-            (Scalar::Float(value), Shape::Float) => out.float(value),
-            (Scalar::Double(value), Shape::Double) => out.double(value),
-            (Scalar::Bytes(bytes), Shape::Bytes) if node.logical.is_none() => out.bytes(bytes),
-            (Scalar::String(text), Shape::String) if node.logical.is_none() => {
-                out.bytes(text.as_bytes())
-            }
-            (Scalar::Count(unit, count), _) if node.logical == Some(unit) => out.long(count),
-            _ => return self.write_converted(value, node.not_null(), out),
-        }
-        Ok(())
     }
 
-    /// As [`Self::write_scalar`], for any type but a nullable one.
+    /// Writes `value` if `node` is just its type, or that and null. If not, nothing is written.
+    ///
+    /// Where the caller's variant is known, only its own arm is left of this.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn write_as_it_is(
+        &self,
+        value: Scalar<'_>,
+        node: &Node,
+        out: &mut Encoder<'_, '_>,
+    ) -> bool {
+        #[inline(always)]
+        fn not_null<'o, 'v, 'b>(
+            node: &Node,
+            out: &'o mut Encoder<'v, 'b>,
+        ) -> &'o mut Encoder<'v, 'b> {
+            out.other_than_null(node.null_branch);
+            out
+        }
+        match (value, node.shape, node.logical) {
+            (Scalar::Null, ..) => match node.null_branch {
+                Some(null) => out.small_index(null),
+                None => return matches!(node.shape, Shape::Null),
+            },
+            (Scalar::Boolean(value), Shape::Boolean, _) => not_null(node, out).boolean(value),
+            (Scalar::Int(value), Shape::Int | Shape::Long, _) => not_null(node, out).int(value),
+            (Scalar::Long(value), Shape::Long, _) => not_null(node, out).long(value),
+            (Scalar::Float(value), Shape::Float, _) => not_null(node, out).float(value),
+            (Scalar::Double(value), Shape::Double, _) => not_null(node, out).double(value),
+            (Scalar::Bytes(bytes), Shape::Bytes, None) => not_null(node, out).bytes(bytes),
+            (Scalar::Bytes(bytes), Shape::Bytes | Shape::Fixed(_), _) => {
+                return self.write_checked(bytes, node, out);
+            }
+            (Scalar::String(text), Shape::String, Some(_)) => {
+                return self.write_checked(text.as_bytes(), node, out);
+            }
+            (Scalar::String(text), Shape::String, None) => {
+                not_null(node, out).bytes(text.as_bytes())
+            }
+            (Scalar::Count(unit, count), _, Some(own)) if unit == own => {
+                not_null(node, out).long(count)
+            }
+            (
+                Scalar::Decimal(unscaled, from),
+                Shape::Bytes,
+                Some(Logical::Decimal { precision, scale }),
+            ) if from == scale && (unscaled::Shape { precision, scale }).holds(unscaled) => {
+                not_null(node, out).bytes(&unscaled.to_be_bytes()[16 - wire::byte_len(unscaled)..]);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// As [`Self::write_as_it_is`], for a fixed or for the payload of a logical type.
+    #[inline(never)]
+    fn write_checked(&self, payload: &[u8], node: &Node, out: &mut Encoder<'_, '_>) -> bool {
+        let size = if let Shape::Fixed(key) = node.shape { Some(self.size(key)) } else { None };
+        let fits =
+            size.is_none_or(|size| size == payload.len()) && check_written(node, payload).is_ok();
+        if fits {
+            out.other_than_null(node.null_branch);
+            if size.is_some() { out.raw(payload) } else { out.bytes(payload) }
+        }
+        fits
+    }
+
     #[inline(never)]
     fn write_converted(
         &self,
@@ -77,11 +124,12 @@ impl Layout {
         mut node: Node,
         out: &mut Encoder<'_, '_>,
     ) -> Result<()> {
-        if node.is_union() {
+        if let Shape::Union { .. } = node.shape {
             let index;
             (index, node) = self.choose_branch(node, &value, |branch| self.fit(value, branch))?;
             out.index(index);
         }
+        out.other_than_null(node.null_branch);
         if let (Scalar::String(symbol), Shape::Enum(key)) = (value, node.shape) {
             let unknown = || Encoder::invalid(self.unknown_member("symbol", key, symbol));
             out.index(self.position(key, symbol).ok_or_else(unknown)?);
@@ -111,10 +159,17 @@ impl Layout {
             (Scalar::Int(_), Shape::Long) | (Scalar::Float(_), Shape::Double) => {
                 Some(Fit::Converted)
             }
-            (Scalar::Long(value), Shape::Int) => converted_if(i32::try_from(value).is_ok()),
-            (Scalar::Double(value), Shape::Float) => {
-                converted_if(f64::from(value as f32) == value || value.is_nan())
+            (Scalar::Int(value), Shape::Float | Shape::Double) => {
+                self.fit(Scalar::Long(value.into()), node)
             }
+            (Scalar::Long(value), Shape::Float) => {
+                (value as f32 as i128 == value.into()).then_some(Fit::Loose)
+            }
+            (Scalar::Long(value), Shape::Double) => {
+                (value as f64 as i128 == value.into()).then_some(Fit::Loose)
+            }
+            (Scalar::Long(value), Shape::Int) => converted_if(i32::try_from(value).is_ok()),
+            (Scalar::Double(value), Shape::Float) => converted_if(narrows_exactly(value)),
             (Scalar::Bytes(bytes), Shape::Fixed(key)) => {
                 converted_if(bytes.len() == self.size(key))
             }
@@ -144,8 +199,12 @@ impl Layout {
         match (value, node.shape, node.logical) {
             (Scalar::Null, ..) => {}
             (Scalar::Boolean(value), ..) => out.boolean(value),
+            (Scalar::Int(value), ..) => {
+                self.write_fitting(Scalar::Long(value.into()), node, out)?
+            }
+            (Scalar::Long(value), Shape::Float, _) => out.float(value as f32),
+            (Scalar::Long(value), Shape::Double, _) => out.double(value as f64),
             // An int has the encoding of a long.
-            (Scalar::Int(value), ..) => out.int(value),
             (Scalar::Long(value), ..) => out.long(value),
             (Scalar::Float(value), Shape::Float, _) => out.float(value),
             (Scalar::Float(value), ..) => out.double(value.into()),
@@ -216,6 +275,12 @@ impl Layout {
         }
         Ok(())
     }
+}
+
+/// Whether a float holds `value`: exactly, or as the same decimal digits, as it does 0.1.
+pub(crate) fn narrows_exactly(value: f64) -> bool {
+    let narrow = value as f32;
+    f64::from(narrow) == value || value.is_nan() || narrow.to_string().parse() == Ok(value)
 }
 
 /// Says what kind of value it is, for a message.

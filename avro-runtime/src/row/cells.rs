@@ -48,6 +48,11 @@ pub(super) enum Cell<'a> {
         start: usize,
         len: usize,
     },
+    /// An array of `len` records that have no cells of their own: their fields lie end to end.
+    Records {
+        start: usize,
+        len: usize,
+    },
     /// A branch of a union that is not just nullable, and the position of the branch's cell.
     Branch {
         index: usize,

@@ -43,7 +43,7 @@ impl<'r> Field<'r> {
     fn child_count(self) -> usize {
         match (self.cell, self.node.shape) {
             (Cell::Children { len, .. }, Shape::Map(_)) => len / 2,
-            (Cell::Children { len, .. }, _) => len,
+            (Cell::Children { len, .. } | Cell::Records { len, .. }, _) => len,
             (Cell::Tree(Value::Array(items)), _) => items.len(),
             (Cell::Tree(Value::Map(entries)), _) => entries.len(),
             (Cell::Tree(Value::Record(fields)), _) => fields.len(),
@@ -55,9 +55,14 @@ impl<'r> Field<'r> {
     fn item(self, position: usize) -> Self {
         let Shape::Array(key) = self.node.shape else { unreachable!("only an array has items") };
         let node = self.source.layout.items(key);
-        match self.cell {
-            Cell::Children { start, .. } => self.source.cell_field(node, start + position),
-            Cell::Tree(Value::Array(items)) => self.source.value_field(node, &items[position]),
+        match (self.cell, node.shape) {
+            (Cell::Children { start, .. }, _) => self.source.cell_field(node, start + position),
+            (Cell::Records { start, .. }, Shape::Record(key)) => {
+                let len = self.source.layout.record(key).fields.len();
+                let cell = Cell::Children { start: start + position * len, len };
+                Self { node, cell, branch: None, ..self }
+            }
+            (Cell::Tree(Value::Array(items)), _) => self.source.value_field(node, &items[position]),
             _ => unreachable!("an array has items"),
         }
     }

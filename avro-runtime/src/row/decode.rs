@@ -1,10 +1,12 @@
 //! Reads a datum into the cells of a row.
 
+use std::ops::Range;
+
 use super::cells::{Cell, Owned, Row};
 use crate::program::{Checks, Items, Op, Program, RecordOps, Selected, Token};
 use crate::value::Value;
-use crate::wire::Decoder;
-use crate::{Result, Schema};
+use crate::wire::{Decoder, Quick, QuickStep};
+use crate::{Error, Result, Schema};
 
 /// The most items that get room on the word of a block's count, before any has been read.
 const TRUSTED: usize = 1 << 15;
@@ -22,8 +24,8 @@ impl<'de> Row<'de> {
         cells.push(Cell::Null);
         let mut filler = Filler { program, cells, owned };
         match program.as_record(&program.root) {
-            Some(record) => filler.records(record, 0, 1, input).map_err(|(error, _)| error),
-            None => filler.nested(&program.root, 0, input),
+            Some(record) => filler.record(record, 0, input),
+            None => filler.value(&program.root, 0, input),
         }
         .inspect_err(|_| filler.cells[0] = Cell::Null)
     }
@@ -44,13 +46,8 @@ impl<'de> Filler<'_, 'de> {
         start
     }
 
-    #[inline(never)]
-    fn nested(&mut self, op: &Op, at: usize, input: &mut Decoder<'de, '_>) -> Result<()> {
-        self.value(op, at, input)
-    }
-
     /// Reads a value into the cell at `at`, which is null until then.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(never)]
     fn value(&mut self, op: &Op, mut at: usize, input: &mut Decoder<'de, '_>) -> Result<()> {
         let op = match op.select(input)? {
             Selected::Null(_) => return Ok(()),
@@ -71,9 +68,7 @@ impl<'de> Filler<'_, 'de> {
             Token::Symbol(index, _) => self.cells[at] = Cell::Symbol(index),
             Token::Array(items) => self.array(items, at, input)?,
             Token::Map(values) => self.map(values, at, input)?,
-            Token::Record(record) => {
-                self.records(record, at, 1, input).map_err(|(error, _)| error)?
-            }
+            Token::Record(record) => self.record(record, at, input)?,
             Token::LossyString(bytes) => self.lossy(bytes, at),
             Token::Default(default) => {
                 let (program, value) = (self.program, self.add_value(at));
@@ -109,53 +104,109 @@ impl<'de> Filler<'_, 'de> {
         *self.add_value(at) = Value::String(String::from_utf8_lossy(bytes).into());
     }
 
-    /// Reads `count` records into the cells from `first` on. An error comes with the position of the
-    /// record's cell.
-    #[inline(never)]
+    /// Reads a record into the cell at `at`.
+    #[inline(always)]
+    fn record(
+        &mut self,
+        record: &RecordOps,
+        at: usize,
+        input: &mut Decoder<'de, '_>,
+    ) -> Result<()> {
+        let (program, len) = (self.program, record.fields.len());
+        input.allocate::<Cell<'_>>(len)?;
+        let start = self.add_cells(len);
+        self.cells[at] = Cell::Children { start, len };
+        if record.is_only_its_fields() {
+            return self.records(record, start..start + len, input).map_err(|(error, _)| error);
+        }
+        program.fields(
+            record,
+            input,
+            #[inline(always)]
+            |field, input| {
+                let at = start + field.target;
+                let quickly = input
+                    .quickly(|rest| field.step.read(rest, |value| self.cells[at] = value.into()));
+                quickly.map_or_else(|| self.value(&field.op, at, input), Ok)
+            },
+        )
+    }
+
+    /// Fills the cells at `range` with the fields of records that lie end to end. An error comes
+    /// with the position of the cell at fault.
+    #[inline(always)]
     fn records(
         &mut self,
         record: &RecordOps,
-        first: usize,
-        count: usize,
+        mut range: Range<usize>,
         input: &mut Decoder<'de, '_>,
-    ) -> Result<(), (crate::Error, usize)> {
-        let (program, len) = (self.program, record.fields.len());
-        for at in first..first + count {
-            input.allocate::<Cell<'_>>(len).map_err(|error| (error, at))?;
-            let start = self.add_cells(len);
-            self.cells[at] = Cell::Children { start, len };
-            let read = program.fields(
-                record,
-                input,
-                #[inline(always)]
-                |field, input| self.value(&field.op, start + field.target, input),
-            );
-            read.map_err(|error| (error, at))?;
+    ) -> Result<(), (Error, usize)> {
+        let (program, mut next) = (self.program, 0);
+        program.enter_record(record, input).map_err(|error| (error, range.start))?;
+        loop {
+            let done;
+            (done, next) = fill_quickly(&mut self.cells[range.clone()], &record.steps, next, input);
+            let Some(at) = range.nth(done) else { break };
+            let field = &record.fields[next];
+            program.skip_to(field, input).map_err(|error| (error, at))?;
+            let read = self.value(&field.op, at, input);
+            read.map_err(|error| (error.in_field(program.name(record, field)), at))?;
+            next = if next + 1 == record.steps.len() { 0 } else { next + 1 };
         }
+        input.leave();
         Ok(())
+    }
+
+    /// Fills the cells at `range` with items of an array. An error comes as for [`Self::records`].
+    #[inline(always)]
+    fn items(
+        &mut self,
+        items: &Items,
+        mut range: Range<usize>,
+        input: &mut Decoder<'de, '_>,
+    ) -> Result<(), (Error, usize)> {
+        loop {
+            let (done, _) = fill_quickly(&mut self.cells[range.clone()], &[items.step], 0, input);
+            let Some(at) = range.nth(done) else { return Ok(()) };
+            self.value(&items.op, at, input).map_err(|error| (error, at))?;
+        }
     }
 
     #[inline(never)]
     fn array(&mut self, items: &Items, at: usize, input: &mut Decoder<'de, '_>) -> Result<()> {
-        let (mut span, record) = (Span::default(), self.program.as_record(&items.op));
-        input.blocks(items.are_empty, |input, mut count| {
-            input.allocate::<Cell<'_>>(count)?;
-            while count > 0 {
-                let step = count.min(TRUSTED);
-                let first = self.extend(&mut span, step);
-                match record {
-                    Some(record) => self.records(record, first, step, input),
-                    None => (first..first + step).try_for_each(
-                        #[inline(always)]
-                        |at| self.value(&items.op, at, input).map_err(|error| (error, at)),
-                    ),
+        let record = self.program.as_record(&items.op).filter(|record| record.is_only_its_fields());
+        let (mut span, width, mut len) =
+            (Span::default(), record.map_or(1, |record| record.fields.len()), 0);
+        input.blocks(
+            items.are_empty,
+            #[inline(always)]
+            |input, count| {
+                input.allocate::<Cell<'_>>(count.saturating_mul(width))?;
+                let mut cells = count * width;
+                while cells > 0 {
+                    let step = if cells <= TRUSTED {
+                        cells
+                    } else {
+                        TRUSTED.next_multiple_of(width).min(cells)
+                    };
+                    let first = self.extend(&mut span, step);
+                    match record {
+                        Some(record) => self.records(record, first..first + step, input),
+                        None => self.items(items, first..first + step, input),
+                    }
+                    .map_err(|(error, at)| error.in_item((at - span.start) / width))?;
+                    cells -= step;
                 }
-                .map_err(|(error, at)| error.in_item(at - span.start))?;
-                count -= step;
-            }
-            Ok(())
-        })?;
-        self.cells[at] = Cell::Children { start: span.start, len: span.len };
+                len += count;
+                Ok(())
+            },
+        )?;
+        let start = span.start;
+        self.cells[at] = if record.is_some() {
+            Cell::Records { start, len }
+        } else {
+            Cell::Children { start, len }
+        };
         Ok(())
     }
 
@@ -173,7 +224,7 @@ impl<'de> Filler<'_, 'de> {
                         Ok(key) => self.cells[at] = Cell::String(key),
                         Err(bytes) => self.lossy(bytes, at),
                     }
-                    self.nested(&values.op, at + 1, input).map_err(|error| {
+                    self.value(&values.op, at + 1, input).map_err(|error| {
                         error.in_entry(&String::from_utf8_lossy(
                             key.map_or_else(|key| key, str::as_bytes),
                         ))
@@ -211,6 +262,49 @@ impl<'de> Filler<'_, 'de> {
             self.cells.extend_from_within(start..start + len);
         }
         self.cells.resize(span.start + span.room, Cell::Null);
+    }
+}
+
+/// Fills as many of `cells` as it easily can, by `steps` from the one at `next` on and then over
+/// again. Returns how many, and the position of the step for the cell after them.
+#[inline(never)]
+fn fill_quickly<'de>(
+    cells: &mut [Cell<'de>],
+    steps: &[QuickStep],
+    mut next: usize,
+    input: &mut Decoder<'de, '_>,
+) -> (usize, usize) {
+    input.quickly(|rest| {
+        for (done, cell) in cells.iter_mut().enumerate() {
+            if steps[next]
+                .read(
+                    rest,
+                    #[inline(always)]
+                    |value| *cell = value.into(),
+                )
+                .is_none()
+            {
+                return (done, next);
+            }
+            next = if next + 1 == steps.len() { 0 } else { next + 1 };
+        }
+        (cells.len(), next)
+    })
+}
+
+impl<'de> From<Quick<'de>> for Cell<'de> {
+    #[inline(always)]
+    fn from(value: Quick<'de>) -> Self {
+        match value {
+            Quick::Null => Self::Null,
+            Quick::Boolean(value) => Self::Boolean(value),
+            Quick::Int(value) => Self::Int(value),
+            Quick::Long(value) => Self::Long(value),
+            Quick::Float(value) => Self::Float(value),
+            Quick::Double(value) => Self::Double(value),
+            Quick::Bytes(bytes) => Self::Bytes(bytes),
+            Quick::String(text) => Self::String(text),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Which Rust values a [`FieldWriter`] takes.
 
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use avro_idl::ir::Logical;
@@ -20,7 +21,7 @@ use crate::wire::Encoder;
 /// | --- | --- |
 /// | `()`, `None` | a `null` |
 /// | `bool` | a `boolean` |
-/// | `i32`, `i64` | an `int` or a `long`, also under a date or a time |
+/// | `i32`, `i64` | an `int` or a `long`, also under a date or a time; a `float` or a `double` |
 /// | `f32`, `f64` | a `float` or a `double` |
 /// | `str`, `String` | a `string`, or the symbol of an enum |
 /// | `[u8]`, `[u8; N]`, `Vec<u8>` | a `bytes` or a fixed |
@@ -136,7 +137,7 @@ impl ToField for Field<'_> {
         // A union is matched by the name of the branch, and failing that by the value.
         let same_branch = self.branch.and_then(|_| {
             let (layout, name) = (fields.layout, self.source.layout.branch_name(*self.node));
-            layout.branches(*fields.peek()?).position(|branch| layout.branch_name(branch) == name)
+            layout.branches(*fields.peek()).position(|branch| layout.branch_name(branch) == name)
         });
         match same_branch {
             Some(index) => fields.branch(index, |fields| self.put_content(fields)),
@@ -166,7 +167,9 @@ impl Field<'_> {
                 entries
                     .try_for_each(|(key, value)| fields.key(key).and_then(|()| fields.put(value)))
             }),
-            (Content::Record(_), _) => fields.record(|fields| self.put_fields(fields)),
+            (Content::Record(_), _) => {
+                fields.named_record(|fields, names| self.put_fields(names, fields))
+            }
             (_, Some(logical)) => self.put_logical(logical, fields),
         }
     }
@@ -185,23 +188,22 @@ impl Field<'_> {
         }
     }
 
-    /// Writes this record's fields as all fields of the record that is open.
-    pub(super) fn put_fields(self, fields: &mut FieldWriter<'_, '_>) -> Result<()> {
+    /// Writes this record's fields as all fields of the record that is open, which has these `names`.
+    fn put_fields(self, names: &[Arc<str>], fields: &mut FieldWriter<'_, '_>) -> Result<()> {
         let (layout, Shape::Record(key), false) =
             (self.source.layout, self.node.shape, self.is_null())
         else {
             return Err(Encoder::invalid("expected a record"));
         };
         let own_names = &layout.record(key).members.names;
-        for (at, name) in fields.names().iter().enumerate() {
-            let is_in_place =
-                own_names.get(at).is_some_and(|own| std::sync::Arc::ptr_eq(own, name));
+        for (at, name) in names.iter().enumerate() {
+            let is_in_place = own_names.get(at).is_some_and(|own| Arc::ptr_eq(own, name));
             let position = if is_in_place { Some(at) } else { layout.position(key, name) };
             let missing = || Encoder::invalid("the field is missing").in_field(name);
             fields.put(self.record_field(key, position.ok_or_else(missing)?))?;
         }
         // Each of the target's fields is there, so any more are ones that it would drop.
-        let (names, has_more) = (fields.names(), own_names.len() > fields.names().len());
+        let has_more = own_names.len() > names.len();
         match has_more.then(|| own_names.iter().find(|own| !names.contains(own))).flatten() {
             Some(extra) => Err(Encoder::invalid("the schema has no such field").in_field(extra)),
             None => Ok(()),

@@ -35,6 +35,15 @@ impl Reader {
         ProgramReader::resolving(writer, reader, options).map(Self)
     }
 
+    /// Makes a reader of data as the `writer`'s schema has it. Give this function to `with_reader` of
+    /// a file's reader or of a message decoder, if there is no reader's schema.
+    ///
+    /// # Errors
+    /// If `options` ask for something that the schema does not allow.
+    pub fn as_written(writer: &Schema, options: ResolveOptions) -> Result<Self> {
+        ProgramReader::as_written(writer, options).map(Self)
+    }
+
     /// Returns the schema of the rows: the reader's.
     pub fn schema(&self) -> &Schema {
         self.0.schema()

@@ -15,34 +15,21 @@ use crate::{Error, Result};
 pub struct FieldWriter<'w, 'b> {
     pub(super) layout: &'w Layout,
     pub(super) out: &'w mut Encoder<'static, 'b>,
-    place: Place<'w>,
-    /// Whether a call has failed. The bytes are then no datum, even if the caller goes on.
-    has_failed: bool,
-}
-
-/// Which values are still to come in the innermost record, array or map.
-#[derive(Clone)]
-struct Place<'w> {
     /// The types of a record's remaining fields, or of the value whose key was just written.
     pending: slice::Iter<'w, Node>,
-    container: Container<'w>,
+    /// The type of the innermost array's items or map's values, and how many of them are to come.
+    items: &'w Node,
+    items_left: usize,
+    keys_left: usize,
+    /// Set once a call has failed. The bytes are then no datum, even if the caller goes on.
+    failure: Option<Failure>,
 }
 
-#[derive(Clone, Copy)]
-enum Container<'w> {
-    /// A whole datum, or a branch of a union.
-    Single,
-    Record(&'w [Arc<str>]),
-    Array {
-        node: &'w Node,
-        len: usize,
-        begun: usize,
-    },
-    Map {
-        node: &'w Node,
-        len: usize,
-        begun: usize,
-    },
+#[derive(Clone, Copy, PartialEq)]
+enum Failure {
+    /// The value that was begun last is at fault, so the error gets its place.
+    InValue,
+    Elsewhere,
 }
 
 impl<'w, 'b> FieldWriter<'w, 'b> {
@@ -52,11 +39,10 @@ impl<'w, 'b> FieldWriter<'w, 'b> {
         out: &'w mut Encoder<'static, 'b>,
         write: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let place =
-            Place { pending: slice::from_ref(&layout.root).iter(), container: Container::Single };
-        let mut fields = Self { layout, out, place, has_failed: false };
-        write(&mut fields)?;
-        fields.finish()
+        let (pending, items) = ([].iter(), &Node::NULL);
+        let mut fields =
+            Self { layout, out, pending, items, items_left: 0, keys_left: 0, failure: None };
+        fields.inside(slice::from_ref(&layout.root), Container::Single, write)
     }
 
     /// Writes the next value. [`ToField`] lists the types that it takes.
@@ -68,33 +54,41 @@ impl<'w, 'b> FieldWriter<'w, 'b> {
     /// Writes the next value as a record, whose fields `write` puts.
     #[inline(always)]
     pub fn record(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        self.with_next(|this, node| {
-            let key = this.container(node, "a record", |shape| match shape {
-                Shape::Record(key) => Some(key),
-                _ => None,
-            })?;
-            let record = this.layout.record(key);
-            this.out.enter_record(record.is_empty, record.fields.len())?;
-            this.inside(&record.fields, Container::Record(&record.members.names), write)?;
-            this.out.leave();
-            Ok(())
-        })
+        self.named_record(|this, _| write(this))
+    }
+
+    /// As [`Self::record`], and `write` gets the names of the fields.
+    #[inline(always)]
+    pub(super) fn named_record(
+        &mut self,
+        write: impl FnOnce(&mut Self, &'w [Arc<str>]) -> Result<()>,
+    ) -> Result<()> {
+        self.with_next(
+            #[inline(always)]
+            |this, node| {
+                let key_of = |shape| if let Shape::Record(key) = shape { Some(key) } else { None };
+                let record = this.layout.record(this.container(node, "a record", key_of)?);
+                let names = &record.members.names;
+                this.out.enter_record(record.is_empty, record.fields.len())?;
+                this.inside(&record.fields, Container::Record(names), |this| write(this, names))?;
+                this.out.leave();
+                Ok(())
+            },
+        )
     }
 
     /// Writes the next value as an array of `len` items, which `write` puts.
     #[inline(always)]
     pub fn array(&mut self, len: usize, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        self.with_next(|this, node| {
-            let node =
-                this.layout.items(this.container(node, "an array", |shape| match shape {
-                    Shape::Array(key) => Some(key),
-                    _ => None,
-                })?);
-            this.out.begin_block(this.layout.is_empty(*node), len)?;
-            this.inside(&[], Container::Array { node, len, begun: 0 }, write)?;
-            this.out.end_block();
-            Ok(())
-        })
+        self.with_next(
+            #[inline(always)]
+            |this, node| {
+                let key_of = |shape| if let Shape::Array(key) = shape { Some(key) } else { None };
+                let items = this.layout.items(this.container(node, "an array", key_of)?);
+                this.out.begin_block(this.layout.is_empty(*items), len)?;
+                this.block(items, Container::Array(len), write)
+            },
+        )
     }
 
     /// Writes the next value as a map of `len` entries. For each, `write` calls [`key`](Self::key)
@@ -102,34 +96,22 @@ impl<'w, 'b> FieldWriter<'w, 'b> {
     #[inline(always)]
     pub fn map(&mut self, len: usize, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.with_next(|this, node| {
-            let node = this.layout.items(this.container(node, "a map", |shape| match shape {
-                Shape::Map(key) => Some(key),
-                _ => None,
-            })?);
+            let key_of = |shape| if let Shape::Map(key) = shape { Some(key) } else { None };
+            let values = this.layout.items(this.container(node, "a map", key_of)?);
             this.out.begin_block(false, len)?;
-            this.inside(&[], Container::Map { node, len, begun: 0 }, write)?;
-            this.out.end_block();
-            Ok(())
+            this.block(values, Container::Map(len), write)
         })
     }
 
     /// Writes the key of a map's next entry.
     #[inline]
     pub fn key(&mut self, key: &str) -> Result<()> {
-        let why = match &mut self.place.container {
-            Container::Map { .. } if self.place.pending.len() > 0 => {
-                "the key before this one has no value"
-            }
-            Container::Map { node, len, begun } if *begun < *len => {
-                (*begun, self.place.pending) = (*begun + 1, slice::from_ref(*node).iter());
-                self.out.bytes(key.as_bytes());
-                return Ok(());
-            }
-            Container::Map { .. } => "the map has more entries than its length says",
-            _ => "only a map has keys",
-        };
-        self.has_failed = true;
-        Err(Encoder::invalid(why))
+        if self.keys_left == 0 || self.pending.len() > 0 {
+            return Err(self.out_of_turn("a key"));
+        }
+        (self.keys_left, self.pending) = (self.keys_left - 1, slice::from_ref(self.items).iter());
+        self.out.bytes(key.as_bytes());
+        Ok(())
     }
 
     /// Writes the next value as branch number `index` of its union. `write` puts what the branch holds.
@@ -165,37 +147,26 @@ impl<'w, 'b> FieldWriter<'w, 'b> {
         )
     }
 
-    /// Calls `write` with the type of the next value, and adds its place to an error.
+    /// Calls `write` with the type of the next value, and notes if that fails.
     #[inline(always)]
     pub(super) fn with_next(
         &mut self,
         write: impl FnOnce(&mut Self, &'w Node) -> Result<()>,
     ) -> Result<()> {
-        let node = match (self.place.pending.next(), &mut self.place.container) {
-            (Some(node), _) => node,
-            (None, Container::Array { node, len, begun }) if *begun < *len => {
-                *begun += 1;
-                *node
+        let node = match self.pending.next() {
+            Some(node) => node,
+            None if self.items_left > 0 => {
+                self.items_left -= 1;
+                self.items
             }
-            _ => return Err(self.too_many()),
+            None => return Err(self.out_of_turn("a value")),
         };
-        write(self, node).map_err(|error| self.blame(error))
+        write(self, node).inspect_err(|_| self.failure = Some(Failure::InValue))
     }
 
     /// The type of the next value.
-    pub(super) fn peek(&self) -> Option<&'w Node> {
-        match self.place.container {
-            Container::Array { node, .. } => Some(node),
-            _ => self.place.pending.as_slice().first(),
-        }
-    }
-
-    /// The names of the fields of the record that is open.
-    pub(super) fn names(&self) -> &'w [Arc<str>] {
-        match self.place.container {
-            Container::Record(names) => names,
-            _ => &[],
-        }
+    pub(super) fn peek(&self) -> &'w Node {
+        self.pending.as_slice().first().unwrap_or(self.items)
     }
 
     /// Writes the branch of `node` that is `what`, if it is a union, and returns the key that
@@ -210,9 +181,7 @@ impl<'w, 'b> FieldWriter<'w, 'b> {
         let Some(key) = key_of(node.shape) else {
             return self.container_in_union(node, what, &key_of);
         };
-        if let Some(null) = node.null_branch {
-            self.out.small_index(1 - null);
-        }
+        self.out.other_than_null(node.null_branch);
         Ok(key)
     }
 
@@ -229,7 +198,21 @@ impl<'w, 'b> FieldWriter<'w, 'b> {
         Ok(key_of(branch.shape).expect("the branch was chosen for its shape"))
     }
 
-    /// Runs `write` for the values of a container.
+    /// Runs `write` for the items of a block that has been begun, and ends it.
+    #[inline(always)]
+    fn block(
+        &mut self,
+        items: &'w Node,
+        container: Container<'w>,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let outer = mem::replace(&mut self.items, items);
+        let written = self.inside(&[], container, write);
+        self.items = outer;
+        written.map(|()| self.out.end_block())
+    }
+
+    /// Runs `write` for the values of a container, all of which it must put.
     #[inline(always)]
     fn inside(
         &mut self,
@@ -237,67 +220,76 @@ impl<'w, 'b> FieldWriter<'w, 'b> {
         container: Container<'w>,
         write: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let outer = mem::replace(&mut self.place, Place { pending: pending.iter(), container });
-        let written = write(self).and_then(|()| self.finish());
-        self.place = outer;
+        let outer = (self.pending.clone(), self.items_left, self.keys_left);
+        (self.pending, self.items_left, self.keys_left) = match container {
+            Container::Array(len) => (pending.iter(), len, 0),
+            Container::Map(len) => (pending.iter(), 0, len),
+            Container::Single | Container::Record(_) => (pending.iter(), 0, 0),
+        };
+        let written = match write(self) {
+            Ok(())
+                if self.pending.len() | self.items_left | self.keys_left == 0
+                    && self.failure.is_none() =>
+            {
+                Ok(())
+            }
+            outcome => Err(self.fault(outcome.err(), container)),
+        };
+        (self.pending, self.items_left, self.keys_left) = outer;
         written
     }
 
-    /// Fails unless all values of the innermost container are written.
-    #[inline(always)]
-    fn finish(&self) -> Result<()> {
-        let has_more = match self.place.container {
-            Container::Array { len, begun, .. } | Container::Map { len, begun, .. } => begun < len,
-            _ => false,
-        };
-        if has_more || self.has_failed || self.place.pending.len() > 0 {
-            Err(self.unfinished())
-        } else {
-            Ok(())
-        }
-    }
-
+    /// The error for a container that is not whole, with the place of the value at fault.
     #[cold]
-    fn unfinished(&self) -> Error {
-        match (self.place.container, self.place.pending.len()) {
-            _ if self.has_failed => Encoder::invalid("the row was written on after an error"),
-            (Container::Record(names), left) => {
-                Encoder::invalid("the field is missing").in_field(&names[names.len() - left])
+    fn fault(&self, error: Option<Error>, container: Container<'_>) -> Error {
+        let (pending, left) = (self.pending.len(), self.items_left + self.keys_left);
+        match (error, self.failure, container) {
+            (Some(error), Some(Failure::InValue), Container::Record(names))
+                if pending < names.len() =>
+            {
+                error.in_field(&names[names.len() - pending - 1])
             }
-            (Container::Array { len, begun, .. } | Container::Map { len, begun, .. }, 0) => {
+            (Some(error), Some(Failure::InValue), Container::Array(len) | Container::Map(len))
+                if left < len =>
+            {
+                error.in_item(len - left - 1)
+            }
+            (Some(error), ..) => error,
+            (None, Some(_), _) => Encoder::invalid("the row was written on after an error"),
+            (None, None, Container::Record(names)) => {
+                Encoder::invalid("the field is missing").in_field(&names[names.len() - pending])
+            }
+            (None, None, Container::Array(len) | Container::Map(len)) if pending == 0 => {
                 Encoder::invalid(format_args!(
-                    "the length says {len}, but the items number {begun}"
+                    "the length says {len}, but the items number {}",
+                    len - left
                 ))
             }
-            _ => Encoder::invalid("the value is missing"),
+            (None, None, _) => Encoder::invalid("the value is missing"),
         }
     }
 
     #[cold]
-    fn too_many(&mut self) -> Error {
-        self.has_failed = true;
-        Encoder::invalid(match self.place.container {
-            Container::Single => "there is room for only one value".to_owned(),
-            Container::Record(_) => "more values than the record has fields".to_owned(),
-            Container::Array { len, .. } => format!("more items than the array's length of {len}"),
-            Container::Map { .. } => "a value of a map needs its key first".to_owned(),
-        })
+    fn out_of_turn(&mut self, given: &str) -> Error {
+        self.failure = Some(Failure::Elsewhere);
+        let expected = match (self.pending.len(), self.items_left, self.keys_left) {
+            (0, 0, 0) => "nothing more",
+            (0, 0, _) => "a key",
+            _ => "a value",
+        };
+        Encoder::invalid(format_args!("expected {expected}, found {given}"))
     }
+}
 
-    /// Adds the place of the value that was begun last.
-    #[cold]
-    fn blame(&mut self, error: Error) -> Error {
-        self.has_failed = true;
-        match self.place.container {
-            Container::Single => error,
-            Container::Record(names) => {
-                error.in_field(&names[names.len() - self.place.pending.len() - 1])
-            }
-            Container::Array { begun, .. } | Container::Map { begun, .. } => {
-                error.in_item(begun - 1)
-            }
-        }
-    }
+/// What the values that are being put belong to.
+#[derive(Clone, Copy)]
+enum Container<'w> {
+    /// A whole datum, or a branch of a union.
+    Single,
+    /// It has the names of the fields.
+    Record(&'w [Arc<str>]),
+    Array(usize),
+    Map(usize),
 }
 
 impl fmt::Debug for FieldWriter<'_, '_> {

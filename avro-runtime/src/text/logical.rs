@@ -83,16 +83,12 @@ pub(crate) fn parse(
     is_fixed: bool,
 ) -> Result<Underlying, ValueError> {
     Ok(Underlying::Bytes(match logical {
-        Logical::Uuid => {
-            // Databases export the 32 digits alone. Java reads a string only with its hyphens.
-            let digits_only = Some(text).filter(|text| text.len() == 32);
-            match digits_only.and_then(|text| Uuid::try_parse(text).ok()) {
-                Some(uuid) if is_fixed => uuid.into(),
-                Some(uuid) => uuid.to_string().into(),
-                None if is_fixed => wire::read_uuid(text.as_bytes())?.into(),
-                None => wire::read_uuid(text.as_bytes()).map(|_| text.into())?,
-            }
-        }
+        Logical::Uuid => match uuid(text)? {
+            uuid if is_fixed => uuid.into(),
+            // Java reads a string only with its hyphens.
+            uuid if text.len() == 32 => uuid.to_string().into(),
+            _ => text.into(),
+        },
         Logical::Duration => <[u8; 12]>::from(text.parse::<Duration>()?).into(),
         Logical::BigDecimal => wire::big_decimal_bytes(&big_decimal(text)?)?,
         Logical::Decimal { precision: precision @ ..=MAX_PRECISION, scale } => {
@@ -110,7 +106,14 @@ pub(crate) fn parse(
     }))
 }
 
-fn big_decimal(text: &str) -> Result<BigDecimal, ValueError> {
+/// Takes the 32 digits with no hyphens too, as many databases export them.
+pub(crate) fn uuid(text: &str) -> Result<Uuid, ValueError> {
+    let digits_only =
+        Some(text).filter(|text| text.len() == 32).and_then(|text| Uuid::try_parse(text).ok());
+    digits_only.map_or_else(|| wire::read_uuid(text.as_bytes()), Ok)
+}
+
+pub(crate) fn big_decimal(text: &str) -> Result<BigDecimal, ValueError> {
     if text.len() > MAX_DECIMAL_TEXT {
         return Err(too_long());
     }

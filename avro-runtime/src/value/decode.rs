@@ -16,6 +16,7 @@ const TRUSTED: usize = 1 << 14;
 
 impl Value {
     /// Reads a value by `op` over this one, and reuses what it has allocated.
+    #[inline(never)]
     pub(crate) fn read(
         &mut self,
         program: &Program,

@@ -82,6 +82,20 @@ impl<'de, 'i> Decoder<'de, 'i> {
         Ok(value)
     }
 
+    /// Goes on with other bytes until [`Self::resume`] is given what this returns.
+    #[cfg(feature = "serde")]
+    #[inline]
+    pub(crate) fn suspend(&mut self, input: &'de [u8]) -> Self {
+        let tail = input.last_chunk().unwrap_or(NO_TAIL);
+        std::mem::replace(self, Self { rest: input, tail, parts: None, ..*self })
+    }
+
+    #[cfg(feature = "serde")]
+    #[inline]
+    pub(crate) fn resume(&mut self, Self { rest, tail, parts, .. }: Self) {
+        *self = Self { rest, tail, parts, ..*self };
+    }
+
     /// Runs `read`, which may be a real call, on a copy. This decoder's address is then never
     /// taken, so it can stay in registers.
     #[inline(always)]
@@ -184,6 +198,12 @@ impl<'de, 'i> Decoder<'de, 'i> {
         };
         self.rest = rest;
         Ok(taken)
+    }
+
+    /// Moves to `rest`, which is the end of [`Self::rest`].
+    #[inline(always)]
+    pub(super) fn set_rest(&mut self, rest: &'de [u8]) {
+        self.rest = rest;
     }
 
     /// Moves past `len` bytes of [`Self::rest`].

@@ -163,14 +163,18 @@ impl<'v, 'b> Encoder<'v, 'b> {
     /// The part of [`Self::block`] before the items.
     #[inline(always)]
     pub(crate) fn begin_block(&mut self, are_empty: bool, count: usize) -> Result<()> {
+        self.enter()?;
+        if count > 0 { self.count_items(are_empty, count) } else { Ok(()) }
+    }
+
+    /// Writes the count of a block, which must not be 0.
+    #[inline(always)]
+    pub(crate) fn count_items(&mut self, are_empty: bool, count: usize) -> Result<()> {
         if are_empty {
             self.free_empty_fields = super::add_free_fields(self.free_empty_fields, count);
             self.count_empty(count)?;
         }
-        self.enter()?;
-        if count > 0 {
-            self.index(count);
-        }
+        self.index(count);
         Ok(())
     }
 
@@ -179,6 +183,12 @@ impl<'v, 'b> Encoder<'v, 'b> {
     pub(crate) fn end_block(&mut self) {
         self.cursor.put([0], 1);
         self.leave();
+    }
+
+    /// Writes the branch of a nullable type that is not its null, or nothing if there is no null.
+    #[inline(always)]
+    pub(crate) fn other_than_null(&mut self, null_branch: Option<u8>) {
+        self.cursor.put([2 - 2 * (null_branch.unwrap_or(0) & 1)], null_branch.is_some().into());
     }
 
     /// As [`Self::index`], for one that is below 64.
@@ -294,6 +304,37 @@ impl<'v, 'b> Encoder<'v, 'b> {
         for &item in &items[done..] {
             self.long(item.into());
         }
+    }
+}
+
+/// A value that was written before its turn, and how many items that take no bytes it has.
+#[cfg(feature = "serde")]
+pub(crate) struct Aside {
+    bytes: Vec<u8>,
+    empty_items: usize,
+}
+
+#[cfg(feature = "serde")]
+impl Encoder<'_, '_> {
+    /// Runs `write` on a buffer of its own, under what is left of this encoder's limits.
+    pub(crate) fn aside<T>(
+        &self,
+        write: impl FnOnce(&mut Encoder<'static, '_>) -> T,
+    ) -> (Aside, T) {
+        let (Self { nesting, empty_items, stack, .. }, mut bytes) = (self, Vec::new());
+        let (nesting, empty_items, stack, cursor) =
+            (*nesting, *empty_items, *stack, Cursor::new(&mut bytes));
+        let mut out =
+            Encoder { cursor, nesting, empty_items, free_empty_fields: 0, stack, diverter: None };
+        let outcome = write(&mut out);
+        let empty_items = empty_items - out.empty_items;
+        out.commit();
+        (Aside { bytes, empty_items }, outcome)
+    }
+
+    pub(crate) fn append(&mut self, aside: &Aside) -> Result<()> {
+        self.raw(&aside.bytes);
+        self.count_empty(aside.empty_items)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::varint::{self, Invalid};
-use crate::error::{Error, ErrorKind, Limit, Remedy, Result};
+use crate::error::{Error, ErrorKind, Limit, Result};
 
 /// A place in the input, to blame for the value that starts there.
 #[derive(Clone, Copy)]
@@ -20,6 +20,12 @@ impl Position {
     #[cold]
     pub fn invalid(self, message: impl Display) -> Error {
         self.error(ErrorKind::InvalidValue, message)
+    }
+
+    /// Says that `error` is about the value here.
+    #[cfg(feature = "serde")]
+    pub(crate) fn blame(self, error: Error) -> Error {
+        error.before_end(self.0)
     }
 
     #[cold]
@@ -66,7 +72,8 @@ pub(super) fn utf8(bytes: &[u8], after: usize, is_lossy: bool) -> Error {
         true => {
             malformed(remaining, "invalid UTF-8 for a `&str` (a `String` or a `Cow` can be lossy)")
         }
-        false => malformed(remaining, "invalid UTF-8").with_remedy(Remedy::LossyUtf8),
+        false => malformed(remaining, "invalid UTF-8")
+            .with_remedy("the option `lossy_utf8` reads each bad byte as U+FFFD"),
     }
 }
 

@@ -9,17 +9,22 @@ mod decoder;
 mod encoder;
 mod fault;
 mod parts;
+mod quick;
 #[allow(unsafe_code)]
 mod raw;
 mod skip;
 mod stack;
 mod varint;
 
+pub(crate) use blocks::BlockCursor;
 pub use decoder::Decoder;
+#[cfg(feature = "serde")]
+pub(crate) use encoder::Aside;
 pub use encoder::Encoder;
 pub(crate) use encoder::Payloads;
 pub use fault::Position;
 pub(crate) use parts::{Parts, Pieces};
+pub(crate) use quick::{Quick, QuickKind, QuickStep};
 pub(crate) use raw::{assign, owned};
 pub(crate) use skip::{RunId, Skipper, SkipperBuilder};
 

@@ -58,7 +58,7 @@ fn a_value_is_written_as_any_type_that_holds_it() {
 fn a_wrong_row_is_refused_with_its_place() {
     let cases: [(&str, Write, &str); 16] = [
         ("int", |f| f.put(1_i64 << 40), "R.a: expected int, found the long 1099511627776"),
-        ("float", |f| f.put(0.1), "R.a: expected float, found the double 0.1"),
+        ("float", |f| f.put(0.1234567891), "R.a: expected float, found the double 0.1234567891"),
         ("int", |f| f.put(()), "R.a: expected int, found null"),
         ("E", |f| f.put("C"), r#"R.a: unknown symbol "C""#),
         ("F", |f| f.put(b"abc"), "R.a: expected F (a fixed of size 2), found bytes of length 3"),
@@ -76,7 +76,7 @@ fn a_wrong_row_is_refused_with_its_place() {
             "R.a: ambiguous union: a record fits both P and Q",
         ),
         ("int", |_| Ok(()), "R.a: the field is missing"),
-        ("int", |f| f.put(1).and_then(|()| f.put(2)), "R: more values than the record has fields"),
+        ("int", |f| f.put(1).and_then(|()| f.put(2)), "R: expected nothing more, found a value"),
         (
             "array<int>",
             |f| f.array(2, |a| a.put(1)),
@@ -87,7 +87,7 @@ fn a_wrong_row_is_refused_with_its_place() {
             |f| f.array(1, |a| a.record(|p| p.put("x"))),
             "R.a[0].x: expected int, found the string",
         ),
-        ("map<int>", |f| f.map(1, |m| m.put(1)), "R.a: a value of a map needs its key first"),
+        ("map<int>", |f| f.map(1, |m| m.put(1)), "R.a: expected a key, found a value"),
         ("int?", |f| f.put("x").or(Ok(())), "R: the row was written on after an error"),
     ];
     for (ty, write, expected) in cases {

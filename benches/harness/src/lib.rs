@@ -5,9 +5,9 @@
 
 pub mod case;
 mod floor;
-mod model;
+pub mod model;
 mod options;
-mod peers;
+pub mod peers;
 mod report;
 pub mod suite;
 mod timing;

@@ -1,7 +1,6 @@
 //! avroc beside arrow-avro, apache-avro and serde_avro_fast, on real schemas. See `../README.md`.
 
 mod check;
-#[cfg(feature = "typed")]
 mod datums;
 mod dynamic;
 mod peers;
@@ -42,8 +41,10 @@ fn main() {
     }
     for workload in [workloads::table(), workloads::log()] {
         run(&suite, &workload);
-        #[cfg(feature = "typed")]
-        typed::run_datums(&suite, &workload);
+        match workload.name {
+            "table" => datums::run::<datums::SerdeTable>(&suite, &workload),
+            _ => datums::run::<datums::SerdeLog>(&suite, &workload),
+        }
     }
 }
 

@@ -5,10 +5,11 @@ use std::hint::black_box;
 use avro_runtime::file::{Reader, Writer};
 use avro_runtime::prelude::*;
 
+use crate::Contenders;
 use crate::check::{Digest, written};
-use crate::race::{Race, Suite};
+use crate::datums::Races;
+use crate::race::Race;
 use crate::workloads::Workload;
-use crate::{Contenders, datums};
 
 macro_rules! generated {
     ($($alias:ident = $module:ident $(::$path:ident)+;)*) => {$(
@@ -55,11 +56,15 @@ pub fn contenders(workload: &str) -> Contenders {
     }
 }
 
-pub fn run_datums(suite: &Suite, workload: &Workload) {
-    match workload.name {
-        "table" => datums::run::<Table, datums::SerdeTable>(suite, workload),
-        _ => datums::run::<Log, datums::SerdeLog>(suite, workload),
+pub fn enter_datums(races: &mut Races<'_>, workload: &str) {
+    fn enter<T: Typed>(races: &mut Races<'_>) {
+        races.enter(
+            "avroc typed",
+            |datum| T::decode(datum).unwrap(),
+            |record, out| record.encode(out).unwrap(),
+        );
     }
+    if workload == "table" { enter::<Table>(races) } else { enter::<Log>(races) }
 }
 
 fn read<'a, T: Typed>(race: &mut Race<'a>, workload: &'a Workload) {

@@ -10,7 +10,7 @@ use super::syntax::Fault;
 use super::tree::{Json, JsonKind};
 use super::union::{Choice, Misfit};
 use crate::Error;
-use crate::error::{Limit, Remedy, excerpt};
+use crate::error::{Limit, excerpt};
 use crate::json::Style;
 use crate::program::{Layout, Node, Shape, skip_datum};
 use crate::wire::{Decoder, Encoder};
@@ -133,7 +133,9 @@ impl<'a> Converter<'a> {
                 }
                 None if !self.parser.ignore_unknown => {
                     let Fault { error, at } = self.unknown("field", record, &name, key);
-                    return Err(error.with_remedy(Remedy::IgnoreUnknown).at(at));
+                    return Err(error
+                        .with_remedy("the option `ignore_unknown` drops such keys")
+                        .at(at));
                 }
                 _ => {}
             }

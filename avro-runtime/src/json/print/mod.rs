@@ -13,7 +13,7 @@ use crate::wire::Decoder;
 
 /// Turns binary datums into JSON text. It is cheap to clone and to share between threads.
 ///
-/// The text of one datum counts against [`Limits::datum_memory`]. Control characters are escaped,
+/// The text of one datum counts against [`Limits::datum_memory`](crate::Limits::datum_memory). Control characters are escaped,
 /// so it is safe to show in a terminal.
 ///
 /// ```

@@ -6,6 +6,7 @@ use avro_idl::ir::{Definition, Kind, NamedId, Table, Type};
 use avro_idl::resolve::plan::{Action, FieldStep, RecordPlan};
 
 use super::{Code, Op, Record, Run, RunId, Skipper};
+use crate::wire::{QuickKind, QuickStep};
 
 /// Makes a [`Skipper`] for types of one table.
 pub(crate) struct SkipperBuilder<'t> {
@@ -70,24 +71,7 @@ impl<'t> SkipperBuilder<'t> {
         fields: impl Iterator<Item = (&'f str, &'f Type)>,
         record: Option<Record>,
     ) -> Run {
-        let mut fields = fields.map(|(name, ty)| (name, self.op(ty))).peekable();
-        let (mut ops, mut names) = (Vec::new(), Vec::new());
-        while let Some(first) = fields.next() {
-            let is_fixed = fixed_len(&first.1).is_some();
-            let mut group = vec![first];
-            while let Some(next) = fields.next_if(|(_, op)| is_fixed && fixed_len(op).is_some()) {
-                group.push(next);
-            }
-            if let Ok(count @ 2..) = u32::try_from(group.len()) {
-                let lens = group.iter().filter_map(|(_, op)| fixed_len(op));
-                let code = Code::Merged { count, len: lens.fold(0, usize::saturating_add) };
-                group.insert(0, ("", Op { null_branch: None, code }));
-            }
-            for (name, op) in group {
-                names.push(name.into());
-                ops.push(op);
-            }
-        }
+        let (names, ops) = fields.map(|(name, ty)| (name.into(), self.op(ty))).unzip();
         run_of(ops, names, record)
     }
 
@@ -129,16 +113,28 @@ impl<'t> SkipperBuilder<'t> {
     }
 }
 
-fn fixed_len(op: &Op) -> Option<usize> {
-    match *op {
-        Op { null_branch: None, code: Code::Fixed(len) } => Some(len),
-        _ => None,
-    }
+fn quick_step(op: &Op) -> QuickStep {
+    let kind = match op.code {
+        Code::Boolean => QuickKind::Boolean,
+        Code::Int => QuickKind::Int,
+        Code::Long => QuickKind::Long,
+        Code::Sized => QuickKind::Bytes,
+        Code::Fixed(4) => QuickKind::Float,
+        Code::Fixed(8) => QuickKind::Double,
+        _ => QuickKind::Other,
+    };
+    QuickStep::new(kind, op.null_branch)
 }
 
 fn run_of(ops: Vec<Op>, names: Vec<Box<str>>, record: Option<Record>) -> Run {
     let is_varint = |op: &Op| matches!(op, Op { null_branch: None, code: Code::Int | Code::Long });
     let has_ints = || ops.iter().any(|op| matches!(op.code, Code::Int));
     let only_varints = (!ops.is_empty() && ops.iter().all(is_varint)).then(has_ints);
-    Run { ops: ops.into(), names: names.into(), record, only_varints }
+    Run {
+        steps: ops.iter().map(quick_step).collect(),
+        ops: ops.into(),
+        names: names.into(),
+        record,
+        only_varints,
+    }
 }

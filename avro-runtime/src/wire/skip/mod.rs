@@ -7,7 +7,7 @@ mod compile;
 
 pub(crate) use compile::SkipperBuilder;
 
-use super::{Decoder, varint};
+use super::{Decoder, QuickStep, varint};
 use crate::{Error, Result};
 
 /// The compiled steps that skip some types of one schema.
@@ -24,6 +24,8 @@ pub(crate) struct RunId(u32);
 #[derive(Default)]
 struct Run {
     ops: Box<[Op]>,
+    /// For each op, its short way.
+    steps: Box<[QuickStep]>,
     /// For each op, the name of its field. It is empty if the run is a single value.
     names: Box<[Box<str>]>,
     /// Set if the run is a whole record, which counts against the limits.
@@ -53,12 +55,6 @@ enum Code {
     Sized,
     /// So many bytes: a null, a float, a double or a fixed.
     Fixed(usize),
-    /// The next `count` ops are all `Fixed`, and take `len` bytes together. They run one by one
-    /// only if the input ends among them, to say in which field.
-    Merged {
-        count: u32,
-        len: usize,
-    },
     /// An enum of so many symbols.
     Symbol(usize),
     Record(RunId),
@@ -87,16 +83,25 @@ impl Skipper {
         times: usize,
         input: &mut Decoder<'_, '_>,
     ) -> Result<(), (Error, usize)> {
-        for done in 0..times {
+        // A record that takes bytes counts only as a level, so its items share one entry.
+        let (entries, times_each) =
+            if run.record.is_some_and(|record| record.is_empty) { (times, 1) } else { (1, times) };
+        for entry in 0..entries {
             if let Some(Record { is_empty, field_count }) = run.record {
-                input.enter_record(is_empty, field_count).map_err(|error| (error, done))?;
+                input.enter_record(is_empty, field_count).map_err(|error| (error, entry))?;
             }
-            let mut ops = run.ops.iter();
-            while let Some(op) = ops.next() {
-                if let Err(error) = self.op(op, &mut ops, input) {
-                    return Err((run.blame(error, ops.len()), done));
+            let mut rest = input.rest();
+            for done in 0..times_each {
+                for (at, step) in run.steps.iter().enumerate() {
+                    if step.read(&mut rest, |_| ()).is_none() {
+                        input.set_rest(rest);
+                        self.op(&run.ops[at], input)
+                            .map_err(|error| (run.blame(error, at), entry + done))?;
+                        rest = input.rest();
+                    }
                 }
             }
+            input.set_rest(rest);
             if run.record.is_some() {
                 input.leave();
             }
@@ -104,13 +109,8 @@ impl Skipper {
         Ok(())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn op(
-        &self,
-        op: &Op,
-        later: &mut std::slice::Iter<'_, Op>,
-        input: &mut Decoder<'_, '_>,
-    ) -> Result<()> {
+    #[inline(never)]
+    fn op(&self, op: &Op, input: &mut Decoder<'_, '_>) -> Result<()> {
         if let Some(null) = op.null_branch
             && input.branch_index(2)? == usize::from(null)
         {
@@ -124,17 +124,11 @@ impl Skipper {
                 Code::Long => input.long().map(drop),
                 Code::Sized => input.bytes().map(drop),
                 Code::Fixed(len) => input.take(len).map(drop),
-                Code::Merged { count, len } => {
-                    if len <= input.rest().len() {
-                        input.advance(len);
-                        later.nth(count as usize - 1);
-                    }
-                    Ok(())
-                }
                 Code::Symbol(count) => input.symbol_index(count).map(drop),
                 Code::Record(run) => self.skip(run, input),
-                Code::Array(items) => self.blocks(self.run(items), false, input),
-                Code::Map(values) => self.blocks(self.run(values), true, input),
+                Code::Array(items) | Code::Map(items) => {
+                    self.blocks(self.run(items), matches!(code, Code::Map(_)), input)
+                }
                 Code::Union(ref branches) => {
                     code = &branches[input.branch_index(branches.len())?];
                     continue;
@@ -143,7 +137,7 @@ impl Skipper {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn blocks(&self, items: &Run, have_keys: bool, input: &mut Decoder<'_, '_>) -> Result<()> {
         let width = items.width().filter(|_| !have_keys);
         let are_empty = width == Some(0) || !have_keys && items.record.is_some_and(|r| r.is_empty);
@@ -191,10 +185,10 @@ impl Run {
         len.map(|len| input.advance(len)).is_some()
     }
 
-    /// Adds the name of the field whose op has failed, with `later` ops after it.
+    /// Adds the name of the field whose op, at position `at`, has failed.
     #[cold]
-    fn blame(&self, error: Error, later: usize) -> Error {
-        match self.names.get(self.ops.len() - later - 1) {
+    fn blame(&self, error: Error, at: usize) -> Error {
+        match self.names.get(at) {
             Some(name) => error.in_field(name),
             None => error,
         }

@@ -7,6 +7,9 @@ mod protobuf;
 mod shapes;
 mod tuple;
 
+pub use logical::Payment;
+pub use shapes::{Article, Node, Sparse};
+
 use crate::suite::Suite;
 
 pub fn register(suite: &mut Suite) {

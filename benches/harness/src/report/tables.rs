@@ -95,14 +95,18 @@ pub fn beside_plain(times: &Times) -> Table {
 }
 
 pub fn variants(times: &Times) -> Table {
-    let mut table =
-        Table::new(&["operation", "workload", "variant"], &["ns", "plain ns", "plain / variant"]);
+    let mut table = Table::new(
+        &["operation", "workload", "variant"],
+        &["ns", "plain ns", "plain / variant", "serde_avro_fast / variant"],
+    );
     for &(case, time) in &times.0 {
         if case.contender == Contender::Avroc && !case.variant.is_empty() {
             let plain = times.ours((case.workload, case.operation));
+            let peer = times.of((case.workload, case.operation), Contender::Fast);
             let names =
                 [case.operation.to_string(), case.workload.name.into(), case.variant.into()];
-            let figures = [Some(time), plain, plain.map(|plain| plain / time)];
+            let figures =
+                [Some(time), plain, plain.map(|plain| plain / time), peer.map(|peer| peer / time)];
             table.push(names.into_iter().chain(figures.map(figure)));
         }
     }

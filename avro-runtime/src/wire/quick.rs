@@ -1,0 +1,206 @@
+//! The short way to read a value whose type is known only at run time.
+//!
+//! A loop over [`QuickStep`]s has no error to build and hardly any state, so it stays in registers.
+//! It reads as many values as it easily can. The caller reads the next one through the decoder,
+//! which is also what finds and words any fault, and then comes back.
+
+use super::{Decoder, raw, varint};
+
+/// How many bytes must be left: a branch, and the longest number that is read here.
+const WINDOW: usize = 9;
+
+/// How to read one value that holds no others, and may be nullable.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct QuickStep {
+    kind: QuickKind,
+    /// The byte of the null's branch. It is odd, and so no branch, if the type is not nullable.
+    null_byte: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum QuickKind {
+    Boolean,
+    Int,
+    Long,
+    Float,
+    Double,
+    Bytes,
+    /// As `Bytes`, but not empty.
+    Decimal,
+    String,
+    /// Only the decoder reads it, unless it is a null.
+    Other,
+}
+
+/// What a [`QuickStep`] has read.
+#[derive(Clone, Copy)]
+pub(crate) enum Quick<'de> {
+    Null,
+    Boolean(bool),
+    Int(i32),
+    Long(i64),
+    Float(f32),
+    Double(f64),
+    Bytes(&'de [u8]),
+    String(&'de str),
+}
+
+impl QuickStep {
+    /// The step that never reads anything.
+    pub(crate) const NEVER: Self = Self::new(QuickKind::Other, None);
+
+    pub(crate) const fn new(kind: QuickKind, null_branch: Option<u8>) -> Self {
+        Self { kind, null_byte: if let Some(null) = null_branch { 2 * null } else { 1 } }
+    }
+
+    /// Reads the value that `rest` starts with and hands it to `take`, or else leaves `rest` alone.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn read<'de, T>(
+        self,
+        rest: &mut &'de [u8],
+        take: impl FnOnce(Quick<'de>) -> T,
+    ) -> Option<T> {
+        let mut bytes = *rest;
+        if bytes.len() < WINDOW {
+            return None;
+        }
+        if self.null_byte != 1 {
+            let difference = bytes[0] ^ self.null_byte;
+            bytes = &bytes[1..];
+            if difference != 2 {
+                if difference != 0 {
+                    return None;
+                }
+                *rest = bytes;
+                return Some(take(Quick::Null));
+            }
+        }
+        let word = u64::from_le_bytes(*bytes.first_chunk()?);
+        // Each arm calls `take` itself, so that the consumer's own match is compiled away.
+        macro_rules! done {
+            ($len:expr, $value:expr) => {{
+                let value = $value;
+                *rest = bytes.get($len..)?;
+                Some(take(value))
+            }};
+        }
+        match self.kind {
+            QuickKind::Boolean if word as u8 <= 1 => done!(1, Quick::Boolean(word as u8 == 1)),
+            QuickKind::Int => {
+                let (bits, len) = varint::from_word(word).filter(|(bits, _)| bits >> 32 == 0)?;
+                done!(len, Quick::Int(varint::unzigzag(bits) as i32))
+            }
+            QuickKind::Long => {
+                let (bits, len) = varint::from_word(word).or_else(|| long_varint(bytes))?;
+                done!(len, Quick::Long(varint::unzigzag(bits)))
+            }
+            QuickKind::Float => done!(4, Quick::Float(f32::from_bits(word as u32))),
+            QuickKind::Double => done!(8, Quick::Double(f64::from_bits(word))),
+            QuickKind::Bytes => {
+                let (payload, len) = payload(word, bytes)?;
+                done!(len, Quick::Bytes(payload))
+            }
+            QuickKind::Decimal => {
+                let (payload, len) =
+                    payload(word, bytes).filter(|(payload, _)| !payload.is_empty())?;
+                done!(len, Quick::Bytes(payload))
+            }
+            QuickKind::String => {
+                let (payload, len) = payload(word, bytes)?;
+                done!(len, Quick::String(raw::utf8(payload)?))
+            }
+            QuickKind::Boolean | QuickKind::Other => None,
+        }
+    }
+}
+
+/// A varint of nine or ten bytes, as ids and hashes are.
+#[inline(always)]
+fn long_varint(bytes: &[u8]) -> Option<(u64, usize)> {
+    let (word, &[ninth, tenth]) =
+        bytes.split_first_chunk().and_then(|(word, rest)| Some((word, rest.first_chunk()?)))?;
+    let bits = varint::squeeze(u64::from_le_bytes(*word)) | u64::from(ninth & 0x7F) << 56;
+    match (ninth, tenth) {
+        (..0x80, _) => Some((bits, 9)),
+        (_, ..=1) => Some((bits | u64::from(tenth) << 63, 10)),
+        _ => None,
+    }
+}
+
+/// The payload that `bytes`, which begin with `word`, start with, and its length with that of its
+/// prefix. Only prefixes of one or two bytes are read, with no branch between the two.
+#[inline(always)]
+fn payload(word: u64, bytes: &[u8]) -> Option<(&[u8], usize)> {
+    let has_two = (word >> 7 & 1) as usize;
+    let high = (word >> 8 & 0xFF) as usize & has_two.wrapping_neg();
+    if (word & 1) as usize | high >> 7 != 0 {
+        return None;
+    }
+    let (start, len) = (1 + has_two, (word as usize & 0x7F) >> 1 | high << 6);
+    Some((bytes.get(start..start + len)?, start + len))
+}
+
+impl<'de> Decoder<'de, '_> {
+    /// Runs `read` on what is left of the input, and moves to where it stops.
+    #[inline(always)]
+    pub(crate) fn quickly<T>(&mut self, read: impl FnOnce(&mut &'de [u8]) -> T) -> T {
+        let mut rest = self.rest();
+        let outcome = read(&mut rest);
+        self.set_rest(rest);
+        outcome
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Limits, Result};
+
+    /// The same value through the decoder, as text so that NaN equals itself.
+    fn slowly(step: QuickStep, input: &mut Decoder<'_, '_>) -> Result<String> {
+        if step.null_byte != 1 && 2 * input.branch_index(2)? == usize::from(step.null_byte) {
+            return Ok("null".into());
+        }
+        Ok(match step.kind {
+            QuickKind::Boolean => input.boolean()?.to_string(),
+            QuickKind::Int => input.int()?.to_string(),
+            QuickKind::Long => input.long()?.to_string(),
+            QuickKind::Float => input.float()?.to_string(),
+            QuickKind::Double => input.double()?.to_string(),
+            QuickKind::String => input.str()?.into(),
+            _ => format!("{:?}", input.bytes()?),
+        })
+    }
+
+    #[test]
+    fn what_is_read_quickly_is_what_the_decoder_reads() {
+        use QuickKind::*;
+        let (mut random, mut read) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..50_000 {
+            let kind =
+                random.choice([Boolean, Int, Long, Float, Double, Bytes, Decimal, String]).unwrap();
+            let step = QuickStep::new(kind, random.choice([None, Some(0), Some(1)]).unwrap());
+            let (len, more, mask) = (random.usize(..200), random.u8(..), random.u8(..) | 3);
+            let mut byte = |_| random.u8(..0x80) & mask | u8::from(random.u8(..) < more) << 7;
+            let bytes: Vec<_> = (0..len).map(&mut byte).collect();
+            let mut rest = &bytes[..];
+            let quick = step.read(&mut rest, |value| match value {
+                Quick::Null => "null".into(),
+                Quick::Boolean(value) => value.to_string(),
+                Quick::Int(value) => value.to_string(),
+                Quick::Long(value) => value.to_string(),
+                Quick::Float(value) => value.to_string(),
+                Quick::Double(value) => value.to_string(),
+                Quick::Bytes(bytes) => format!("{bytes:?}"),
+                Quick::String(text) => text.into(),
+            });
+            let mut input = Decoder::new(&bytes, &Limits::DEFAULT);
+            if let Some(quick) = quick {
+                assert_eq!(quick, slowly(step, &mut input).unwrap(), "{step:?} {bytes:?}");
+                read += 1;
+            }
+            assert_eq!(rest, input.rest());
+        }
+        assert!(read > 10_000, "{read}");
+    }
+}
