@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use quote::ToTokens;
 
 use crate::errors::Errors;
-use crate::parse::{Attributes, Data, DefaultValue, Fields, Item, Variant};
+use crate::parse::{Attributes, Data, DefaultValue, Fields, Item, Property, Variant};
 
 /// What describes a schema, and so has no use where the schema is from elsewhere.
 const DESCRIBING: &[&str] = &[
@@ -17,6 +17,13 @@ const DESCRIBING: &[&str] = &[
     "precision",
     "scale",
     "size",
+    "type_properties",
+    "item_properties",
+    "field_id",
+    "element_id",
+    "key_id",
+    "value_id",
+    "map_as_array",
     "record",
 ];
 const NAMING: &[&str] = &["rename", "rename_all", "rename_all_fields"];
@@ -169,15 +176,29 @@ fn check_fields(fields: &Fields<'_>, errors: &Errors) {
     let names = fields.kept().map(|field| (field.name.clone(), field.place()));
     let aliases = fields.kept().flat_map(|field| &field.attributes.aliases);
     check_unique("field", names.chain(aliases.map(|a| (a.value(), a.to_token_stream()))), errors);
+    check_field_ids(fields, errors);
     for field in fields.kept() {
         check_name(&field.name, field.place(), errors);
-        check_properties(&field.attributes, errors);
+        check_properties(&field.attributes.properties, errors);
+        check_properties(&field.attributes.type_properties, errors);
+        check_properties(&field.attributes.item_properties, errors);
         let order = field.attributes.order.as_ref();
         if order
             .is_some_and(|order| !["ascending", "descending", "ignore"].contains(&&*order.value()))
         {
             errors.at(order, r#"the order is "ascending", "descending" or "ignore""#);
         }
+    }
+}
+
+fn check_field_ids(fields: &Fields<'_>, errors: &Errors) {
+    let mut seen = HashSet::new();
+    let with_ids = fields.kept().filter(|field| field.attributes.has("field_id"));
+    let properties = with_ids.filter_map(|field| {
+        field.attributes.properties.iter().find(|property| property.key.value() == "field-id")
+    });
+    for Property { key, value } in properties.filter(|id| !seen.insert(id.value.as_i64())) {
+        errors.at(key, format!("another field has the id {value} already"));
     }
 }
 
@@ -194,7 +215,7 @@ fn check_named(name: &str, ident: &syn::Ident, attributes: &Attributes, errors: 
         );
     }
     check_namespace(attributes, errors);
-    check_properties(attributes, errors);
+    check_properties(&attributes.properties, errors);
 }
 
 fn check_namespace(attributes: &Attributes, errors: &Errors) {
@@ -215,8 +236,8 @@ fn check_name(name: &str, place: impl ToTokens, errors: &Errors) {
     }
 }
 
-fn check_properties(attributes: &Attributes, errors: &Errors) {
-    let keys = attributes.properties.iter().map(|property| &property.key);
+fn check_properties(properties: &[Property], errors: &Errors) {
+    let keys = properties.iter().map(|property| &property.key);
     check_unique("property", keys.clone().map(|key| (key.value(), key)), errors);
     for key in keys.filter(|key| RESERVED.contains(&&*key.value())) {
         errors.at(

@@ -24,9 +24,11 @@ pub(crate) fn generic_parts(item: &Item<'_>) -> Vec<TokenStream> {
 fn parts_of(item: &Item<'_>, fields: &[&Field<'_>]) -> Vec<TokenStream> {
     let mut parts = Vec::new();
     for parameter in item.generics.type_params().map(|parameter| &parameter.ident) {
-        for ty in fields.iter().map(|field| field.wire_type()) {
+        for field in fields {
+            let ty = field.wire_type();
             let words = words(&ty);
-            let is_keyed = words.iter().any(|word| word.ends_with("Map") || word.ends_with("Set"));
+            let is_keyed = words.iter().any(|word| word.ends_with("Map") || word.ends_with("Set"))
+                && !field.attributes.has("map_as_array");
             let is_projected =
                 words.windows(2).any(|w| *parameter == w[0] && (w[1] == ":" || w[1] == "as"));
             let part = if is_projected || is_keyed && !is_recursive(item, &ty) {

@@ -14,10 +14,12 @@ pub use crate::codec::Marker;
 use crate::codec::SameSchema;
 pub use crate::codec::marker::*;
 pub use crate::codec::proof::*;
-pub use crate::codec::{Declared, ErrorPlaceholder, Fits, NullAt, Retyped, WithoutNull};
+pub use crate::codec::{AsEntries, Declared, ErrorPlaceholder, Fits, NullAt, Retyped, WithoutNull};
 pub use crate::codec::{DecodeAs, EncodeAs, Field, ReadMode, unfilled};
 use crate::datum::Input;
-pub use crate::describe::{Describer, Description, FieldDescription, Head, Members, instance_name};
+pub use crate::describe::{
+    Describer, Description, FieldDescription, Head, Layer, Members, instance_name,
+};
 pub use crate::wire::{Decoder, Encoder, Position};
 pub use crate::{Avro, Decode, Encode, Result};
 use crate::{Limits, describe};

@@ -7,6 +7,7 @@ use quote::{format_ident, quote};
 use syn::LitStr;
 
 use super::own_marker::own_marker;
+use super::type_properties::{map_as_array, type_properties};
 use crate::errors::{Errors, did_you_mean};
 use crate::parse::{Attributes, Field};
 use crate::requirement::Requirements;
@@ -16,20 +17,28 @@ pub(super) struct FieldType {
     pub(super) marker: TokenStream,
     /// A logical type of the user's own, which changes nothing but the schema.
     custom: Option<LitStr>,
+    field_name: String,
+    /// The properties that the type is to get, each as an expression.
+    properties: Vec<TokenStream>,
 }
 
 impl FieldType {
     pub(super) fn new(field: &Field<'_>, requirements: &Requirements<'_>, errors: &Errors) -> Self {
+        let (field_name, properties) = (field.name.clone(), type_properties(field));
+        let with = |marker, custom| Self { marker, custom, field_name, properties };
         let (ty, attributes) = (field.wire_type(), &field.attributes);
         check_option(field, errors);
         check_parameters(attributes, errors);
+        if let Some(marker) = map_as_array(field, requirements, errors) {
+            return with(marker, None);
+        }
         let Some(logical) = &attributes.logical_type else {
-            return Self { marker: own_marker(&ty, requirements), custom: None };
+            return with(own_marker(&ty, requirements), None);
         };
         let name = logical.value();
         let Some(row) = Row::named(&name) else {
             check_custom(logical, errors);
-            return Self { marker: own_marker(&ty, requirements), custom: Some(logical.clone()) };
+            return with(own_marker(&ty, requirements), Some(logical.clone()));
         };
         let plainest = plain_rust_type(row.underlying[0]);
         let marker = errors.take(logical_marker(row, logical, attributes, &ty)).map(|leaf| {
@@ -40,16 +49,23 @@ impl FieldType {
                 )
             })
         });
-        Self { marker: marker.unwrap_or_default(), custom: None }
+        with(marker.unwrap_or_default(), None)
     }
 
     /// An expression for its `Description`.
     pub(super) fn describe(&self) -> TokenStream {
-        let marker = &self.marker;
-        match &self.custom {
+        let Self { marker, field_name, properties, .. } = self;
+        let ty = match &self.custom {
             Some(name) => quote!(describer.with_logical_type::<#marker>(#name, namespace)),
             None => quote!(<#marker as _avro::Marker>::describe(describer, namespace)),
+        };
+        if properties.is_empty() {
+            return ty;
         }
+        quote!({
+            let ty = #ty;
+            describer.with_type_properties(#field_name, ty, &[#(#properties),*])
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 mod field;
 mod members;
 mod own_marker;
+mod type_properties;
 
 use avro_codegen::__private::{Branch, Marker, Record, Shape, Slot};
 use proc_macro2::TokenStream;

@@ -38,7 +38,7 @@ pub(super) fn own_marker(ty: &TokenStream, requirements: &Requirements<'_>) -> T
     let key = parts.pop().map(|part| Cause {
         problem: format!(
             "the keys of an Avro map are strings, and `{}` is none; use a `Vec` of a struct with a \
-             key and a value, {CONVERT_OR_SKIP}",
+             key and a value, add Iceberg's `#[avro(map_as_array)]`, {CONVERT_OR_SKIP}",
             shown(&part),
         ),
         part,

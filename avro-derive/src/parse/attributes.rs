@@ -37,6 +37,13 @@ const KNOWN: &[(&str, &str, &[Place])] = &[
     ("precision", "precision = 9", &[Field]),
     ("scale", "scale = 2", &[Field]),
     ("size", "size = 16", &[Field]),
+    ("type_properties", r#"type_properties(unit = "cm")"#, &[Field]),
+    ("item_properties", r#"item_properties(unit = "cm")"#, &[Field]),
+    ("field_id", "field_id = 1", &[Field]),
+    ("element_id", "element_id = 2", &[Field]),
+    ("key_id", "key_id = 2", &[Field]),
+    ("value_id", "value_id = 3", &[Field]),
+    ("map_as_array", "map_as_array", &[Field]),
     ("record", "record", &[Variant]),
     ("transparent", "transparent", &[Struct]),
     ("into", r#"into = "String""#, &[Struct, Enum]),
@@ -49,7 +56,16 @@ const KNOWN: &[(&str, &str, &[Place])] = &[
     ("crate", r#"crate = "::avro""#, &[Struct, Enum]),
 ];
 
-const REPEATABLE: [&str; 3] = ["alias", "properties", "import_dir"];
+const REPEATABLE: &[&str] = &[
+    "alias",
+    "properties",
+    "type_properties",
+    "item_properties",
+    "element_id",
+    "key_id",
+    "value_id",
+    "import_dir",
+];
 
 #[derive(Default)]
 pub(crate) struct Attributes {
@@ -64,6 +80,12 @@ pub(crate) struct Attributes {
     pub(crate) aliases: Vec<LitStr>,
     pub(crate) default: Option<DefaultValue>,
     pub(crate) properties: Vec<Property>,
+    pub(crate) type_properties: Vec<Property>,
+    pub(crate) item_properties: Vec<Property>,
+    /// Iceberg's ids, for the field's arrays and maps from the outermost in.
+    pub(crate) element_ids: Vec<i32>,
+    pub(crate) key_ids: Vec<i32>,
+    pub(crate) value_ids: Vec<i32>,
     pub(crate) with: Option<Path>,
     pub(crate) order: Option<LitStr>,
     pub(crate) logical_type: Option<LitStr>,
@@ -166,6 +188,15 @@ impl Attributes {
             "alias" => self.aliases.push(entry.assigned()?),
             "default" => self.default = Some(entry.default()?),
             "properties" => self.properties.extend(entry.properties()?),
+            "type_properties" => self.type_properties.extend(entry.properties()?),
+            "item_properties" => self.item_properties.extend(entry.properties()?),
+            "field_id" => self.properties.push(Property {
+                key: LitStr::new("field-id", key.span()),
+                value: entry.id()?.into(),
+            }),
+            "element_id" => self.element_ids.push(entry.id()?),
+            "key_id" => self.key_ids.push(entry.id()?),
+            "value_id" => self.value_ids.push(entry.id()?),
             "with" => self.with = Some(entry.quoted()?),
             "order" => self.order = Some(entry.assigned()?),
             "logical_type" => self.logical_type = Some(entry.assigned()?),
@@ -249,6 +280,11 @@ impl Entry<'_> {
 
     fn number(&self) -> syn::Result<u32> {
         self.assigned::<LitInt>()?.base10_parse().map_err(|_| self.misspelt())
+    }
+
+    /// One of Iceberg's ids, which is an `int` that is not negative.
+    fn id(&self) -> syn::Result<i32> {
+        self.number()?.try_into().map_err(|_| self.misspelt())
     }
 
     fn default(&self) -> syn::Result<DefaultValue> {

@@ -8,6 +8,7 @@ mod serde;
 pub(crate) use self::serde::Serde;
 pub(crate) use attributes::{Attributes, DefaultValue, Place};
 pub(crate) use case::Case;
+pub(crate) use json::Property;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;

@@ -75,7 +75,7 @@ impl<M: Marker, K: Key, V: EncodeAs<M>> EncodeAs<Map<M>> for Vec<(K, V)> {
 }
 
 /// What a map's entries are read into.
-trait Entries<K, V> {
+pub(super) trait Entries<K, V> {
     fn reserve(&mut self, count: usize, input: &mut Decoder<'_, '_>) -> Result<()>;
     fn add(&mut self, key: K, value: V);
 }

@@ -5,6 +5,7 @@
 //! call with the marker `Nullable<Array<Long>, 0>`.
 
 mod array;
+mod entries;
 mod field_default;
 mod fits;
 mod logical;
@@ -20,6 +21,7 @@ mod read_mode;
 mod record;
 mod spare;
 
+pub use entries::AsEntries;
 pub use fits::{Declared, ErrorPlaceholder, Fits, NullAt, Retyped, WithoutNull};
 pub(crate) use plan::TypedPlan;
 pub use read_mode::ReadMode;

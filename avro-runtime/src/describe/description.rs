@@ -8,7 +8,7 @@ pub struct Description {
     branches: Vec<TypeBuilder>,
     is_union: bool,
     /// Whether it is that of an `Option`, so that a field of it has the default null.
-    pub(super) is_option: bool,
+    pub(crate) is_option: bool,
 }
 
 impl Description {
@@ -21,6 +21,12 @@ impl Description {
     pub fn union(branches: impl IntoIterator<Item = Self>) -> Self {
         let branches = branches.into_iter().map(TypeBuilder::from).collect();
         Self { branches, is_union: true, is_option: false }
+    }
+
+    /// Returns the one branch that is not null, or the type itself if it is no union.
+    pub(super) fn only_value(&mut self) -> Option<&mut TypeBuilder> {
+        let mut values = self.branches.iter_mut().filter(|ty| **ty != TypeBuilder::null());
+        values.next().filter(|_| values.next().is_none())
     }
 
     /// Makes it a union, if it is none yet, and adds null as the branch at `index`.

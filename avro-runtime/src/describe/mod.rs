@@ -10,6 +10,7 @@ mod describer;
 mod description;
 mod instances;
 mod marker;
+mod type_properties;
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
@@ -21,6 +22,7 @@ use describer::Describe;
 pub use describer::Describer;
 pub use description::Description;
 pub use marker::Marker;
+pub use type_properties::Layer;
 
 use crate::defaults::Defaults;
 use crate::{Result, Schema};

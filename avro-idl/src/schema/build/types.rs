@@ -130,6 +130,34 @@ impl TypeBuilder {
         Self::of(Shape::Text(json.into()))
     }
 
+    /// Returns the keyword and the properties of this type and of those inside it, outermost first.
+    /// It passes through an optional type, and through the last field of a record that is defined
+    /// in place, as the entry of a map is. It ends at any other union or named type.
+    #[doc(hidden)]
+    pub fn layers_mut(&mut self) -> Vec<(&'static str, &mut Properties)> {
+        let (mut layers, mut next) = (Vec::new(), Some(self));
+        while let Some(Self { shape, properties, .. }) = next {
+            let (keyword, inner) = match shape {
+                Shape::Primitive(name) => (Some(*name), None),
+                Shape::Array(items) => (Some("array"), Some(&mut **items)),
+                Shape::Map(values) => (Some("map"), Some(&mut **values)),
+                Shape::Union(branches) => {
+                    let is_value = |ty: &&mut Self| ty.shape != Shape::Primitive("null");
+                    let mut values = branches.iter_mut().filter(is_value);
+                    (None, values.next().filter(|_| values.next().is_none()))
+                }
+                Shape::Definition(definition) => match &mut definition.1 {
+                    Body::Record(record) => (None, record.fields.last_mut().map(|f| &mut f.ty)),
+                    _ => (None, None),
+                },
+                _ => (None, None),
+            };
+            layers.extend(keyword.map(|keyword| (keyword, properties)));
+            next = inner;
+        }
+        layers
+    }
+
     pub(super) fn of(shape: Shape) -> Self {
         Self { shape, properties: Properties::new(), logical: None }
     }
