@@ -36,6 +36,7 @@ pub mod ir;
 
 mod diagnostic;
 
+mod field_ids;
 mod names;
 mod same;
 

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::{fmt, mem, ptr};
 
+use crate::field_ids::{self, COLLECTION_IDS, FIELD_ID};
 use crate::ir::{Definition, Field, Kind, Named, NamedId, Table, Type};
 use crate::json::Json;
 use crate::text::printable_name;
@@ -17,7 +18,8 @@ pub enum Sameness {
     /// the canonical form and the fingerprints tell.
     Encoding,
     /// They also have the same logical types, so the same bytes mean the same. Data of one may be
-    /// copied into a file of the other.
+    /// copied into a file of the other. Iceberg's ids and `adjust-to-utc` count too, wherever both
+    /// schemas give them.
     Meaning,
     /// They also have the same docs, defaults, aliases, sort orders and properties, so their JSON is
     /// equal. This is what `==` tells.
@@ -138,6 +140,21 @@ impl<'a> Comparison<'a> {
             (Kind::Named(_), _) => is_same = false,
             _ => {}
         }
+        if is_same {
+            for key in COLLECTION_IDS {
+                self.check_alike(
+                    key,
+                    field_ids::conflict([&a.properties, &b.properties], key),
+                    place,
+                )?;
+            }
+            let zones = field_ids::adjusts_to_utc(a).zip(field_ids::adjusts_to_utc(b));
+            self.check_alike(
+                "adjust-to-utc",
+                zones.filter(|(a, b)| a != b).map(Into::into),
+                place,
+            )?;
+        }
         let parts = [
             (Strength::Encoding, "their types", is_same),
             (Strength::Meaning, "their logical types", a.logical == b.logical),
@@ -188,6 +205,8 @@ impl<'a> Comparison<'a> {
             (Some(a), Some(b)) => self.same_json(a, b),
             (a, b) => a == b,
         };
+        let ids = field_ids::conflict([&a.properties, &b.properties], FIELD_ID);
+        self.check_alike(FIELD_ID, ids, place)?;
         let parts = [
             (Strength::Attributes, "their defaults", same_default),
             (Strength::Attributes, "their sort orders", a.order == b.order),
@@ -200,6 +219,18 @@ impl<'a> Comparison<'a> {
             (Strength::Identical, "their docs", a.doc == b.doc),
         ];
         self.check(&parts, place, || ["this field".to_owned(), "this field".to_owned()])
+    }
+
+    /// Fails if there is a `conflict` in the property `key`, which gives the data a meaning.
+    fn check_alike<T: fmt::Display>(
+        &self,
+        key: &str,
+        conflict: Option<[T; 2]>,
+        place: Place<'_>,
+    ) -> Result<(), Difference> {
+        let Some(values) = conflict else { return Ok(()) };
+        let sides = || values.map(|value| format!("{key} {value}"));
+        self.check(&[(Strength::Meaning, "their properties", false)], place, sides)
     }
 
     /// Fails for the first of `parts` that counts at this strength and is not the same.

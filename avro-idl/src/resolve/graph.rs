@@ -195,7 +195,8 @@ impl<'a> Graph<'a> {
                 Definition::Record { fields: own, .. },
             ) => {
                 self.budget.spend(sources.len().max(own.len()))?;
-                let Fields { targets, defaults, problems } = Fields::pair(sources, own);
+                let Fields { targets, defaults, problems } =
+                    Fields::pair(sources, own, self.sides.by_id);
                 self.nodes[at].problems.extend(problems);
                 for (source, target) in sources.iter().zip(&targets) {
                     if let Some(target) = *target {

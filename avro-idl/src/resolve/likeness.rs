@@ -44,7 +44,7 @@ impl Likeness {
         match (&writer.definition, &reader.definition) {
             (Record { fields: sources, .. }, Record { fields: targets, .. }) => {
                 budget.spend(sources.len() + targets.len())?;
-                let fields = Fields::pair(sources, targets);
+                let fields = Fields::pair(sources, targets, sides.by_id);
                 for (source, target) in fields.pairs() {
                     let (source, target, mut steps) = (&sources[source].ty, &targets[target].ty, 0);
                     likeness.kept += 1;

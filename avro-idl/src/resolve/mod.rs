@@ -17,6 +17,7 @@
 mod branches;
 mod budget;
 mod likeness;
+mod map_forms;
 mod members;
 mod pairing;
 mod problem;
@@ -46,9 +47,9 @@ pub use finding::Finding;
 #[doc(hidden)]
 pub use incompatible::Incompatible;
 pub use mode::{Direction, Mode};
-#[doc(hidden)]
-pub use pairing::AnyName;
 pub use pairing::Pairing;
+#[doc(hidden)]
+pub use pairing::{AnyName, Matching};
 #[doc(hidden)]
 pub use planner::pairings;
 pub use report::Report;

@@ -6,7 +6,8 @@ use std::fmt;
 use super::budget::{Budget, TooLarge};
 use super::members::Fields;
 use super::rules::{NamedPair, Sides, names_match};
-use crate::ir::{Definition, Name, NamedId, Table, Type};
+use crate::field_ids::{self, FIELD_ID};
+use crate::ir::{Definition, Field, Name, NamedId, Table, Type};
 
 /// Which records may have other names in the writer's schema than in the reader's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +19,15 @@ pub enum AnyName {
     AtRoot,
     /// The top-level record, and others where only one record can be meant.
     AtAnyDepth,
+}
+
+/// How far resolution departs from the specification's way to match by name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Matching {
+    /// Which records may have other names.
+    pub any_name: AnyName,
+    /// Whether fields match by Iceberg's ids. Records and fixed types may then have any names.
+    pub by_id: bool,
 }
 
 /// A record of the writer's that is read as a record of another name.
@@ -64,14 +74,41 @@ pub(super) fn misnamed(sides: Sides<'_>, writer: &Type, reader: &Type) -> Option
 }
 
 fn only_record(table: &Table, ty: &Type) -> Option<NamedId> {
+    only(table, ty, |definition| matches!(definition, Definition::Record { .. }))
+}
+
+/// Returns the named type that `ty` is or has as a branch, if just one is of the wanted kind.
+fn only(table: &Table, ty: &Type, is_wanted: fn(&Definition) -> bool) -> Option<NamedId> {
     let named = ty.branches().iter().filter_map(Type::named_id);
-    let mut records = named.filter(|&id| matches!(table[id].definition, Definition::Record { .. }));
-    records.next().filter(|_| records.next().is_none())
+    let mut wanted = named.filter(|&id| is_wanted(&table[id].definition));
+    wanted.next().filter(|_| wanted.next().is_none())
 }
 
 pub(super) fn share_a_field(sides: Sides<'_>, (writer, reader): NamedPair) -> bool {
-    let fields = Fields::pair(sides.writer[writer].fields(), sides.reader[reader].fields());
+    let fields =
+        Fields::pair(sides.writer[writer].fields(), sides.reader[reader].fields(), sides.by_id);
     fields.pairs().next().is_some()
+}
+
+/// Returns the types of other names to pair at a place, when fields match by id: the only record
+/// of each side, or else its only fixed.
+pub(super) fn misnamed_by_id(sides: Sides<'_>, writer: &Type, reader: &Type) -> Option<NamedPair> {
+    let only_fixed = |table, ty| only(table, ty, |it| matches!(it, Definition::Fixed { .. }));
+    misnamed(sides, writer, reader).or_else(|| {
+        let (written, read) =
+            (only_fixed(sides.writer, writer)?, only_fixed(sides.reader, reader)?);
+        (!names_match(&sides.writer[written], &sides.reader[read])).then_some((written, read))
+    })
+}
+
+/// Returns whether two types that meet at one place are the same one, when fields match by id.
+/// With ids on both sides they are, even if all fields were replaced. With none, one must match.
+pub(super) fn correspond_by_id(sides: Sides<'_>, pair: NamedPair) -> bool {
+    let fields = [sides.writer[pair.0].fields(), sides.reader[pair.1].fields()];
+    let has_id = |field: &Field| field_ids::id(&field.properties, FIELD_ID).is_some();
+    fields.iter().any(|fields| fields.is_empty())
+        || fields.iter().all(|fields| fields.iter().any(has_id))
+        || share_a_field(sides, pair)
 }
 
 /// Decides which records below the top level may be paired.
@@ -96,6 +133,7 @@ impl<'a> NestedPairs<'a> {
         budget: &mut Budget,
     ) -> Result<Option<NamedPair>, TooLarge> {
         budget.spend((writer.branches().len() + reader.branches().len()) / 16)?;
+        let misnamed = if sides.by_id { misnamed_by_id } else { misnamed };
         let Some(pair) = misnamed(sides, writer, reader) else { return Ok(None) };
         let (written, read) = (&sides.writer[pair.0], &sides.reader[pair.1]);
         budget.spend(read.aliases.len())?;
@@ -103,17 +141,25 @@ impl<'a> NestedPairs<'a> {
             return Ok(is_paired.then_some(pair));
         }
         budget.spend(written.fields().len() + read.fields().len())?;
+        let is_paired = match sides.by_id {
+            true => correspond_by_id(sides, pair),
+            false => self.have_unique_names(sides, pair) && share_a_field(sides, pair),
+        };
+        self.verdicts.insert(pair, is_paired);
+        Ok(is_paired.then_some(pair))
+    }
+
+    /// Returns whether the name of each is missing from the other's schema.
+    fn have_unique_names(&mut self, sides: Sides<'a>, pair: NamedPair) -> bool {
+        let (written, read) = (&sides.writer[pair.0], &sides.reader[pair.1]);
         let [writers, readers] = self.names.get_or_insert_with(|| {
             [
                 names_in(sides.writer, self.roots.0, false),
                 names_in(sides.reader, self.roots.1, true),
             ]
         });
-        let is_paired = !readers.contains(written.name.simple())
+        !readers.contains(written.name.simple())
             && !read.aliases.iter().chain([&read.name]).any(|name| writers.contains(name.simple()))
-            && share_a_field(sides, pair);
-        self.verdicts.insert(pair, is_paired);
-        Ok(is_paired.then_some(pair))
     }
 }
 

@@ -5,6 +5,7 @@ use crate::ir::{NamedId, Type};
 
 #[derive(Clone, Debug)]
 pub struct Plan {
+    /// The writer's schema or, when fields match by id, one that has the same bytes.
     pub writer: Schema,
     pub reader: Schema,
     pub root: Step,

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use super::Incompatible;
 use super::budget::{Budget, TooLarge};
 use super::graph::Graph;
+use super::map_forms;
 use super::node::{Node, Rule};
-use super::pairing::{self, AnyName, NestedPairs, Pairing};
+use super::pairing::{self, AnyName, Matching, NestedPairs, Pairing};
 use super::plan::{Action, FieldStep, Plan, RecordPlan, Step};
 use super::rules::{Sides, names_match};
 use super::walk::{self, Walk};
@@ -17,26 +18,24 @@ use crate::ir::{Definition, Kind};
 const MAX_REASONS: usize = 100;
 
 impl Plan {
-    /// Plans as [`with_names`](Self::with_names) does, with a choice only for the top-level record.
+    /// Plans as [`with_matching`](Self::with_matching) does, with a choice only for the top-level record.
     pub fn new(
         writer: &Schema,
         reader: &Schema,
         any_root_name: bool,
     ) -> Result<Self, Incompatible> {
-        Self::with_names(
-            writer,
-            reader,
-            if any_root_name { AnyName::AtRoot } else { AnyName::Nowhere },
-        )
+        let any_name = if any_root_name { AnyName::AtRoot } else { AnyName::Nowhere };
+        Self::with_matching(writer, reader, Matching { any_name, by_id: false })
     }
 
     /// Fails if no datum could ever be read. What only some data holds fails when it arrives.
-    pub fn with_names(
+    pub fn with_matching(
         writer: &Schema,
         reader: &Schema,
-        any_name: AnyName,
+        matching: Matching,
     ) -> Result<Self, Incompatible> {
-        let graph = compare(writer, reader, any_name)?;
+        let writer = &map_forms::align(writer, reader, matching);
+        let graph = compare(writer, reader, matching)?;
         let (budget, pending, positions) = (graph.budget, Vec::new(), HashMap::new());
         let mut planner = Planner { graph: &graph, budget, pending, positions };
         let root = planner.step(graph.roots[0])?;
@@ -58,9 +57,10 @@ impl From<TooLarge> for Incompatible {
 pub fn pairings(
     writer: &Schema,
     reader: &Schema,
-    any_name: AnyName,
+    matching: Matching,
 ) -> Result<Vec<Pairing>, Incompatible> {
-    let graph = compare(writer, reader, any_name)?;
+    let writer = &map_forms::align(writer, reader, matching);
+    let graph = compare(writer, reader, matching)?;
     let walk = Walk::new(&graph, |node| node.blocked_by.is_none());
     let pairings = walk.nodes().filter_map(|(at, node)| {
         let Rule::Record { ids, .. } = node.rule else { return None };
@@ -78,16 +78,23 @@ pub fn pairings(
 fn compare<'a>(
     writer: &'a Schema,
     reader: &'a Schema,
-    any_name: AnyName,
+    matching: Matching,
 ) -> Result<Graph<'a>, Incompatible> {
     let roots = (writer.root_type(), reader.root_type());
-    let mut sides = Sides::new(writer.table(), reader.table());
+    let Matching { any_name, by_id } = matching;
+    let any_name = if by_id { AnyName::AtAnyDepth } else { any_name };
+    let mut sides = Sides { by_id, ..Sides::new(writer.table(), reader.table()) };
     let misnamed = pairing::misnamed(sides, roots.0, roots.1);
     sides.renamed_root = misnamed.filter(|&(written, read)| {
         let has_no_fields =
             sides.writer[written].fields().is_empty() || sides.reader[read].fields().is_empty();
-        any_name >= AnyName::AtRoot
-            && (has_no_fields || pairing::share_a_field(sides, (written, read)))
+        match by_id {
+            true => pairing::correspond_by_id(sides, (written, read)),
+            false => {
+                any_name >= AnyName::AtRoot
+                    && (has_no_fields || pairing::share_a_field(sides, (written, read)))
+            }
+        }
     });
     let nested = (any_name == AnyName::AtAnyDepth).then(|| NestedPairs::new(roots.0, roots.1));
     let graph = Graph::new(sides, [roots], nested)?;

@@ -9,6 +9,10 @@ pub(super) enum Problem<'a> {
     Names(&'a Name, &'a Name),
     Sizes(usize, usize),
     Logicals(Logical, Logical),
+    /// The key of an array's or a map's id, with the writer's id and the reader's.
+    Ids(&'static str, [i32; 2]),
+    /// This field of the writer's or the reader's has a `field-id` that is no `int`.
+    InvalidId(&'a Field),
     /// The writer lacks this field of the reader's.
     NoDefault(&'a Field),
     TwoSources {

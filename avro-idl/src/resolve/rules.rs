@@ -5,6 +5,7 @@ use std::mem::discriminant;
 
 use super::plan::Number;
 use super::problem::Problem;
+use crate::field_ids::{self, COLLECTION_IDS};
 use crate::ir::{Definition, Kind, Logical, Named, NamedId, Table, Type};
 
 /// A writer's named type and a reader's.
@@ -19,11 +20,13 @@ pub(super) struct Sides<'a> {
     pub(super) renamed_root: Option<NamedPair>,
     /// Two records that match whatever their names, at the place that is being compared.
     pub(super) renamed_here: Option<NamedPair>,
+    /// Whether Iceberg's conventions hold: its ids, and `adjust-to-utc`.
+    pub(super) by_id: bool,
 }
 
 impl<'a> Sides<'a> {
     pub(super) fn new(writer: &'a Table, reader: &'a Table) -> Self {
-        Self { writer, reader, renamed_root: None, renamed_here: None }
+        Self { writer, reader, renamed_root: None, renamed_here: None, by_id: false }
     }
 
     /// Returns the pairs of records that match although their names don't.
@@ -67,12 +70,23 @@ impl<'a> Sides<'a> {
             (writer, reader) if discriminant(writer) == discriminant(reader) => None,
             _ => return Err(Problem::Types),
         };
-        match (self.writer.logical(writer), self.reader.logical(reader)) {
+        for key in COLLECTION_IDS.into_iter().filter(|_| self.by_id) {
+            if let Some(ids) = field_ids::conflict([&writer.properties, &reader.properties], key) {
+                return Err(Problem::Ids(key, ids));
+            }
+        }
+        match self.logicals(writer, reader) {
             (Some(written), Some(read)) if !holds(read, written) => {
                 Err(Problem::Logicals(written, read))
             }
             _ => Ok(promotion),
         }
+    }
+
+    fn logicals(self, writer: &Type, reader: &Type) -> (Option<Logical>, Option<Logical>) {
+        let [written, read] =
+            if self.by_id { field_ids::timestamps(writer, reader) } else { [None, None] };
+        (written.or(self.writer.logical(writer)), read.or(self.reader.logical(reader)))
     }
 
     fn named(self, writer: NamedId, reader: NamedId) -> Result<(), Problem<'a>> {
@@ -101,7 +115,7 @@ impl<'a> Sides<'a> {
 
     /// Says, of types that match, why some values may still fail, or gain a meaning.
     pub(super) fn warning_for(self, writer: &Type, reader: &Type) -> Option<Problem<'a>> {
-        match (self.writer.logical(writer), self.reader.logical(reader)) {
+        match self.logicals(writer, reader) {
             (None, Some(logical)) => Some(Problem::PlainAsLogical(logical)),
             (Some(written), Some(read)) if written != read => {
                 Some(Problem::WiderDecimal(written, read))

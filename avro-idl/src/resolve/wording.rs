@@ -5,6 +5,7 @@ use super::mode::Direction::{self, Backward, Forward};
 use super::node::Node;
 use super::problem::Problem;
 use super::rules::Sides;
+use crate::field_ids::{self, FIELD_ID};
 use crate::ir::{Definition, Kind, Logical, Name, Table, Type};
 use crate::text::printable_name;
 
@@ -62,11 +63,23 @@ pub(super) fn message(sides: Sides<'_>, node: &Node<'_>, problem: &Problem<'_>) 
             format!("the writer's {writer} has size {written}, and the reader's has size {read}")
         }
         Problem::Logicals(written, read) => {
-            format!("the writer has `{written}`, and the reader has `{read}`")
+            let are_as_spelt = sides.writer.logical(node.writer) == Some(*written)
+                && sides.reader.logical(node.reader) == Some(*read);
+            let note = if are_as_spelt { "" } else { ", going by `adjust-to-utc`" };
+            format!("the writer has `{written}`, and the reader has `{read}`{note}")
+        }
+        Problem::Ids(key, [written, read]) => {
+            format!("the writer's {writer} has the `{key}` {written}, and the reader's has {read}")
+        }
+        Problem::InvalidId(field) => {
+            format!("the `{FIELD_ID}` of the field `{}` is no `int`", printable_name(&field.name))
         }
         Problem::NoDefault(field) => format!(
-            "the writer's {writer} has no field `{}`, and the reader has no {}default for it",
-            printable_name(&field.name),
+            "the writer's {writer} has no field {}, and the reader has no {}default for it",
+            match field_ids::id(&field.properties, FIELD_ID).filter(|_| sides.by_id) {
+                Some(id) => format!("with the id {id}"),
+                None => format!("`{}`", printable_name(&field.name)),
+            },
             if field.default_json.is_some() { "valid " } else { "" },
         ),
         Problem::TwoSources { sources: [first, second], target } => {
@@ -202,7 +215,7 @@ pub(super) fn fix(
         (Problem::RenamedSymbol { .. }, _) => {
             "if the symbol was renamed, keep the old name: a symbol can't have an alias".into()
         }
-        (Problem::BytesAsString | Problem::WiderDecimal(..) | Problem::PlainAsLogical(_) | Problem::TwoBranches { .. }, _) => {
+        (Problem::Ids(..) | Problem::InvalidId(_) | Problem::BytesAsString | Problem::WiderDecimal(..) | Problem::PlainAsLogical(_) | Problem::TwoBranches { .. }, _) => {
             return None;
         }
     })

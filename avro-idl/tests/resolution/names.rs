@@ -1,7 +1,7 @@
 //! Which type is meant, where its name or its kind does not say.
 
 use avro_idl::resolve::plan::{Plan, Step};
-use avro_idl::resolve::{AnyName, Mode, Report, pairings};
+use avro_idl::resolve::{AnyName, Matching, Mode, Report, pairings};
 use avro_idl::{Compiler, Schema};
 
 fn idl(text: &str) -> Schema {
@@ -103,8 +103,9 @@ fn records_of_other_names_pair_only_where_one_alone_can_be_meant() {
             !Report::for_schemas(Mode::Backward, std::slice::from_ref(&writer), &reader)
                 .is_compatible()
         );
-        assert_eq!(pairings(&writer, &reader, AnyName::AtRoot).unwrap_or_default(), []);
-        let found = pairings(&writer, &reader, AnyName::AtAnyDepth).unwrap_or_default();
+        let by_name = |any_name| Matching { any_name, by_id: false };
+        assert_eq!(pairings(&writer, &reader, by_name(AnyName::AtRoot)).unwrap_or_default(), []);
+        let found = pairings(&writer, &reader, by_name(AnyName::AtAnyDepth)).unwrap_or_default();
         let found = found
             .iter()
             .map(|pair| format!("{} {}>{}", pair.path(), pair.writer_name(), pair.reader_name()));

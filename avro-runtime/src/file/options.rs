@@ -10,6 +10,7 @@ use crate::{Limits, ResolveOptions};
 #[must_use]
 pub struct ReadOptions {
     pub(super) any_root_name: bool,
+    pub(super) match_field_ids: bool,
     pub(super) lossy_utf8: bool,
     pub(super) limits: Limits,
 }
@@ -17,13 +18,24 @@ pub struct ReadOptions {
 impl ReadOptions {
     /// Makes the default options: records may have any names, and the default limits hold.
     pub fn new() -> Self {
-        Self { any_root_name: true, lossy_utf8: false, limits: Limits::DEFAULT }
+        Self {
+            any_root_name: true,
+            match_field_ids: false,
+            lossy_utf8: false,
+            limits: Limits::DEFAULT,
+        }
     }
 
     /// Whether the file's records may have other names than the reader's: the top-level one, and
     /// nested ones by the rules of [`ResolveOptions::any_record_name`]. It is on at first.
     pub fn any_root_name(self, any_root_name: bool) -> Self {
         Self { any_root_name, ..self }
+    }
+
+    /// Matches the file's fields to the reader's by Iceberg's ids, as
+    /// [`ResolveOptions::match_field_ids`] does. It is off at first.
+    pub fn match_field_ids(self, match_field_ids: bool) -> Self {
+        Self { match_field_ids, ..self }
     }
 
     /// Reads a string that is not UTF-8 with U+FFFD in place of the bad bytes, as
@@ -40,6 +52,7 @@ impl ReadOptions {
     pub(super) fn resolving(self) -> ResolveOptions {
         ResolveOptions::new()
             .any_record_name(self.any_root_name)
+            .match_field_ids(self.match_field_ids)
             .lossy_utf8(self.lossy_utf8)
             .limits(self.limits)
     }

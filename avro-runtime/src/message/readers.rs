@@ -137,8 +137,9 @@ impl<P> Readers<P> {
     }
 
     /// A fingerprint of the reader's own schema, or of one of its branches, needs no source.
+    /// But it says nothing of the writer's field ids.
     fn find_in_own(&self, id: SchemaId) -> Option<Schema> {
-        let own = self.own_schema.as_ref()?;
+        let own = self.own_schema.as_ref().filter(|_| !self.options.match_field_ids)?;
         let mut known = branches(own).unwrap_or_default();
         known.push(own.clone());
         known.into_iter().find(|schema| id == SchemaId::Fingerprint(schema.fingerprint()))

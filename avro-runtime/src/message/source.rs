@@ -67,7 +67,7 @@ impl SchemaStore {
             Entry::Occupied(entry) if entry.get().is_same(schema, Sameness::Meaning) => {}
             Entry::Occupied(_) => {
                 let why = format!(
-                    "the store has {id} already, for a schema with other types or logical types"
+                    "the store has {id} already, for a schema with other types, logical types or field ids"
                 );
                 return Err(Error::new(ErrorKind::Schema, why));
             }

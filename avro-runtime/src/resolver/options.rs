@@ -1,6 +1,6 @@
 //! The options of resolution.
 
-use avro_idl::resolve::{self, AnyName, Pairing};
+use avro_idl::resolve::{self, AnyName, Matching, Pairing};
 
 use crate::{Error, ErrorKind, Limits, Result, Schema};
 
@@ -10,6 +10,7 @@ use crate::{Error, ErrorKind, Limits, Result, Schema};
 #[must_use]
 pub struct ResolveOptions {
     pub(crate) any_name: AnyName,
+    pub(crate) match_field_ids: bool,
     pub(crate) default_missing_tail: bool,
     pub(crate) ignore_trailing_bytes: bool,
     pub(crate) lossy_utf8: bool,
@@ -42,12 +43,26 @@ impl ResolveOptions {
         }
     }
 
+    /// Matches fields by their `field-id`, as Apache Iceberg does, and not by their names.
+    ///
+    /// A field with the same name and another id is another field. Where either of two fields has no
+    /// id, names and aliases count as usual. The names of records and fixed types mean nothing, and
+    /// `adjust-to-utc` tells a local timestamp from an instant. The manual's page
+    /// `docs/evolution.md` has all the rules.
+    pub fn match_field_ids(self, match_field_ids: bool) -> Self {
+        Self { match_field_ids, ..self }
+    }
+
+    pub(super) fn matching(&self) -> Matching {
+        Matching { any_name: self.any_name, by_id: self.match_field_ids }
+    }
+
     /// Lists the records that these options pair although their names differ, to tell a user of.
     ///
     /// # Errors
     /// If no datum of the `writer` schema could be read as the `reader` schema.
     pub fn pairings(&self, writer: &Schema, reader: &Schema) -> Result<Vec<Pairing>> {
-        resolve::pairings(writer, reader, self.any_name)
+        resolve::pairings(writer, reader, self.matching())
             .map_err(|why| Error::new(ErrorKind::Incompatible, why))
     }
 

@@ -27,24 +27,19 @@ impl<C> Plans<C> {
         options: ResolveOptions,
         compile: fn(&Plan) -> C,
     ) -> Result<Self> {
-        let plan = Plan::with_names(writer, reader, options.any_name)
+        let plan = Plan::with_matching(writer, reader, options.matching())
             .map_err(|why| Error::new(ErrorKind::Incompatible, why))?;
-        let (mut shorter, mut skipper) = (Vec::new(), SkipperBuilder::new(writer.table()));
+        let (mut shorter, mut skipper) = (Vec::new(), SkipperBuilder::new(plan.writer.table()));
         if options.default_missing_tail {
             let Some(record) = root_record(&plan) else {
                 let why = "`default_missing_tail` needs a record at the top of both schemas";
                 return Err(Error::new(ErrorKind::Incompatible, why));
             };
-            let fields = writer.table()[record.writer].fields().iter();
+            let fields = plan.writer.table()[record.writer].fields().iter();
             shorter.extend(fields.map(|field| (skipper.value(&field.ty), OnceLock::new())));
         }
         let (full, skipper) = (compile(&plan), skipper.finish());
         Ok(Self { plan, options, compile, full, shorter, skipper })
-    }
-
-    /// The plan for a whole datum, before it was compiled.
-    pub(crate) fn plan(&self) -> &Plan {
-        &self.plan
     }
 
     /// The plan for a datum that has all of the writer's fields.

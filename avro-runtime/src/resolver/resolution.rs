@@ -8,6 +8,7 @@ use crate::{Result, Schema, describe};
 
 /// The plans for one marker, which every Rust type of that marker can be read by.
 pub(crate) struct Resolution {
+    writer: Schema,
     plans: Plans<TypedPlan>,
     defaults: &'static Defaults,
 }
@@ -16,13 +17,14 @@ impl Resolution {
     pub(crate) fn new<M: Marker>(writer: &Schema, options: ResolveOptions) -> Result<Self> {
         let reader = describe::cached::<M>()?;
         Ok(Self {
+            writer: writer.clone(),
             plans: Plans::new(writer, &reader.reader_for(writer), options, TypedPlan::new)?,
             defaults: reader.defaults(),
         })
     }
 
     pub(crate) fn writer(&self) -> &Schema {
-        &self.plans.plan().writer
+        &self.writer
     }
 
     /// Returns the mode for a datum that has all of the writer's fields, unless the schemas agree.

@@ -11,8 +11,8 @@ use crate::support::path;
 const LAYERS: [(&str, &str); 5] = [
     (
         "avro-idl/src/lib.rs",
-        "limits text json source logical ir diagnostic names same syntax link load fingerprint write \
-         schema compilation compiler resolve",
+        "limits text json source logical ir diagnostic field_ids names same syntax link load \
+         fingerprint write schema compilation compiler resolve",
     ),
     (
         "avro-codegen/src/lib.rs",
