@@ -116,6 +116,20 @@ impl<'de> Input<'de, '_> {
     }
 }
 
+/// Reads the datum that `bytes` start with, and returns it with the bytes after it.
+#[inline]
+pub(crate) fn read_prefix<'de, T: Avro + DecodeAs<'de, T::Marker>>(
+    bytes: &'de [u8],
+    mode: impl ReadMode,
+    limits: &Limits,
+    is_lossy: bool,
+) -> Result<(T, &'de [u8])> {
+    Input::Slice(bytes).decode(T::Marker::NAME, limits, false, |input| {
+        input.set_lossy(is_lossy);
+        Ok((Fresh::VALUE.read(mode, input)?, input.rest()))
+    })
+}
+
 /// What the path in an error starts with, for a datum of `schema`.
 pub(crate) fn root_name(schema: &Schema) -> &str {
     match schema.root_type().kind {

@@ -30,6 +30,7 @@
 //! | container files | [`file`](mod@file) |
 //! | Kafka, and the schema registry | [`message`] |
 //! | types that implement serde's traits | `serde`, with that feature |
+//! | datums that lie end to end, as on a socket | [`stream`] |
 //! | JSON | [`json`] |
 //! | a schema that is known only at run time | [`row`], [`value`] |
 //! | walking, building and comparing schemas | [`schema`] |
@@ -87,6 +88,7 @@ pub mod value;
 // What datums travel in:
 pub mod file;
 pub mod message;
+pub mod stream;
 
 #[cfg(feature = "macros")]
 #[doc = include_str!("derive.md")]
@@ -115,6 +117,7 @@ pub use resolver::{ResolveOptions, Resolver};
 #[cfg(feature = "rust_decimal")]
 pub use rust_decimal;
 pub use segments::Segments;
+pub use stream::DatumReader;
 pub use traits::{Decode, DecodeOwned, Encode};
 
 /// Includes the code that `avro_codegen` wrote in `build.rs`.

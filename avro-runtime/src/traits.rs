@@ -67,6 +67,16 @@ pub trait Decode<'de>: Avro + DecodeAs<'de, <Self as Avro>::Marker> {
         read(Input::Slice(datum), limits)
     }
 
+    /// Reads the datum that `bytes` start with, and returns it with the bytes after it.
+    ///
+    /// If the bytes end inside the datum, the error has the kind
+    /// [`Truncated`](crate::ErrorKind::Truncated). For bytes that arrive in pieces, see
+    /// [`stream`](crate::stream).
+    #[inline]
+    fn decode_prefix(bytes: &'de [u8]) -> Result<(Self, &'de [u8])> {
+        datum::read_prefix(bytes, SameSchema::START, &Limits::DEFAULT, false)
+    }
+
     /// Reads a datum over this value, and reuses the strings and vectors that it owns.
     ///
     /// After an error the value is a mix of old and new: fit to drop, or to decode into again.

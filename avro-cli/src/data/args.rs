@@ -183,8 +183,8 @@ impl ReaderArgs {
     ) -> avro_runtime::Result<value::Reader> {
         let options = options.lossy_utf8(self.lossy).limits(*limits);
         match reader {
-            None if !self.lossy => Ok(value::Reader::with_limits(writer, *limits)),
-            reader => value::Reader::resolving(writer, reader.unwrap_or(writer), options),
+            None => value::Reader::as_written(writer, options),
+            Some(reader) => value::Reader::resolving(writer, reader, options),
         }
     }
 }

@@ -29,6 +29,9 @@ pub(crate) struct ToJson {
     /// Print only the first records [default: 10]
     #[arg(long, value_name = "COUNT", allow_negative_numbers = true)]
     head: Option<Option<PathBuf>>,
+    /// Read only these fields; a dot leads into a nested record, as in `id,customer.name`
+    #[arg(long, value_name = "PATHS", value_delimiter = ',')]
+    fields: Vec<String>,
     #[command(flatten)]
     style: StyleArgs,
     #[command(flatten)]
@@ -47,7 +50,15 @@ impl ToJson {
             false => Box::new(progress::reading(Some(input))?),
         };
         let mut file = RawReader::with_limits(source, *limits)?;
-        let reader = self.reader.for_file(file.header().schema(), schema.as_ref(), limits)?;
+        let writer = file.header().schema();
+        let schema = match self.fields.is_empty() {
+            true => schema,
+            false => {
+                let paths = self.fields.iter().map(|path| path.trim());
+                Some(schema.as_ref().unwrap_or(writer).project(paths)?)
+            }
+        };
+        let reader = self.reader.for_file(writer, schema.as_ref(), limits)?;
         let printer = Printer::new(reader).style(self.style.style()).pretty(self.pretty);
         let mut lines = Lines::new(printer, head);
         to_stdout(|output| {

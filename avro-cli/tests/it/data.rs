@@ -302,3 +302,18 @@ fn the_items_of_a_top_level_array_are_records() {
     assert_eq!(avroc(&args, r#"[{"id": 1}, {"id": 2}]"#).bytes(), [2, 0, 4, 0]);
     assert_eq!(avroc(&args, r#"[{"id": 1}"#).status, 1);
 }
+
+#[test]
+fn tojson_prints_only_the_fields_that_are_named() {
+    let run = |args: &[&str], stdin: &[u8]| crate::Run::of(&mut crate::command(args, stdin));
+    let schema = "record B { int c; int d; } record R { int a; string skipped; B b; }";
+    let json = br#"{"a":1,"skipped":"x","b":{"c":2,"d":3}}"#;
+    let file = run(&["fromjson", "--schema", schema], json).bytes();
+    let printed = run(&["tojson", "--fields", "a, b.d"], &file).text();
+    assert_eq!(printed, "{\"a\":1,\"b\":{\"d\":3}}\n");
+    run(&["tojson", "--fields", "b.missing"], &file).assert_fails(1, "missing");
+
+    let reader = r#"record R { long a; string added = "new"; }"#;
+    let resolved = run(&["tojson", "--reader-schema", reader, "--fields", "added"], &file);
+    assert_eq!(resolved.text(), "{\"added\":\"new\"}\n");
+}

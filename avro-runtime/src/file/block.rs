@@ -135,6 +135,17 @@ impl BlockDecompressor {
         Ok(Self { codec: codec.decompressor()?, buffer: Buffer::default() })
     }
 
+    /// Returns the decompressor in `slot`, which is filled on first use for the codec of `header`.
+    pub(super) fn get_or_make<'s>(
+        slot: &'s mut Option<Self>,
+        header: &Header,
+    ) -> Result<&'s mut Self> {
+        match slot {
+            Some(decompressor) => Ok(decompressor),
+            None => Ok(slot.insert(Self::new(header.codec()?)?)),
+        }
+    }
+
     pub(super) fn decompress(&mut self, block: CompressedBlock) -> Result<RawBlock> {
         let CompressedBlock { header, mut contents } = block;
         let (limits, origin) = (contents.limits, contents.origin);

@@ -14,6 +14,9 @@ pub(crate) const SYNC_LEN: usize = 16;
 pub(super) const SCHEMA_KEY: &str = "avro.schema";
 pub(super) const CODEC_KEY: &str = "avro.codec";
 
+/// Returns the schema for the text in a header, if that has been parsed before.
+pub(super) type KnownSchemas<'k> = dyn FnMut(&[u8]) -> Option<Schema> + 'k;
+
 /// What a file says about itself: its schema, its codec and its metadata. It is cheap to clone.
 #[derive(Clone)]
 pub struct Header(Arc<Contents>);
@@ -76,10 +79,18 @@ impl Header {
     }
 
     /// Makes the header that was read from a file.
-    pub(super) fn parse(metadata: Metadata, sync: [u8; SYNC_LEN], limits: &Limits) -> Result<Self> {
+    pub(super) fn parse(
+        metadata: Metadata,
+        sync: [u8; SYNC_LEN],
+        limits: &Limits,
+        known: &mut KnownSchemas<'_>,
+    ) -> Result<Self> {
         let Some(text) = metadata.text(SCHEMA_KEY) else {
             return Err(Error::new(ErrorKind::Malformed, "it has no `avro.schema`"));
         };
+        if let Some(schema) = known(text) {
+            return Ok(Self::new(metadata, sync, schema));
+        }
         // As in Java, a doc in another encoding doesn't lock anyone out of the data.
         let schema = Schema::parse_lenient(&String::from_utf8_lossy(text), &schema_limits(limits))?;
         Ok(Self::new(metadata, sync, schema))

@@ -4,7 +4,7 @@ use std::mem;
 use std::task::Poll;
 
 use super::Header;
-use super::header::{MAGIC, Metadata, SYNC_LEN};
+use super::header::{KnownSchemas, MAGIC, Metadata, SYNC_LEN};
 use super::window::Window;
 use crate::error::Limit;
 use crate::wire::Decoder;
@@ -35,15 +35,25 @@ impl HeaderParser {
     }
 
     /// Returns the header, or `Pending` to ask for more bytes in the `window`.
-    pub(super) fn poll(&mut self, window: &mut Window, limits: &Limits) -> Result<Poll<Header>> {
+    pub(super) fn poll(
+        &mut self,
+        window: &mut Window,
+        limits: &Limits,
+        known: &mut KnownSchemas<'_>,
+    ) -> Result<Poll<Header>> {
         if let Part::Magic = self.next {
             check_magic(window)?;
         }
-        let header = self.advance(window, limits);
+        let header = self.advance(window, limits, known);
         header.map_err(|error| error.under(limits).context("the file's header"))
     }
 
-    fn advance(&mut self, window: &mut Window, limits: &Limits) -> Result<Poll<Header>> {
+    fn advance(
+        &mut self,
+        window: &mut Window,
+        limits: &Limits,
+        known: &mut KnownSchemas<'_>,
+    ) -> Result<Poll<Header>> {
         loop {
             let Some(allowed) =
                 (limits.schema_size as u64).checked_sub(window.offset() - self.start)
@@ -58,7 +68,8 @@ impl HeaderParser {
                 return Err(Error::limit(Limit::SchemaSize));
             }
             if let Some(sync) = sync {
-                return Header::parse(mem::take(&mut self.metadata), sync, limits).map(Poll::Ready);
+                let metadata = mem::take(&mut self.metadata);
+                return Header::parse(metadata, sync, limits, known).map(Poll::Ready);
             }
         }
     }

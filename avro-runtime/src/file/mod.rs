@@ -14,7 +14,7 @@
 //! ```
 //!
 //! [`Writer`] and [`Reader`] serve Rust types. [`ValueReader`], [`RawReader`] and [`RawWriter`]
-//! serve a schema that is known only at run time.
+//! serve a schema that is known only at run time. A [`ReaderCache`] opens many small files.
 
 // The format, and the state of reading and writing it. None of this does I/O.
 mod block;
@@ -33,6 +33,7 @@ mod window;
 // The readers and writers, which add I/O and threads to the above.
 #[cfg(feature = "tokio")]
 mod asynchronous;
+mod cache;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod raw_reader;
@@ -49,8 +50,9 @@ mod recovery;
 mod repair;
 
 #[cfg(feature = "tokio")]
-pub use asynchronous::{AsyncReader, AsyncWriter};
+pub use asynchronous::{AsyncRawReader, AsyncReader, AsyncWriter};
 pub use block::{CompressedBlock, RawBlock};
+pub use cache::ReaderCache;
 pub use codec::Codec;
 #[doc(hidden)]
 pub use copy::Sample;

@@ -1,14 +1,15 @@
 //! The blocks of a file of any schema, from `std::io`.
 
+use std::fmt;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::iter::FusedIterator;
 use std::ops::Range;
 use std::task::Poll;
-use std::{fmt, mem};
 
 use super::block::BlockDecompressor;
 use super::block_parser::BlockParser;
 use super::current::CurrentBlock;
+use super::header::KnownSchemas;
 use super::header_parser::HeaderParser;
 use super::window::Window;
 use super::{CompressedBlock, Header, RawBlock};
@@ -45,9 +46,18 @@ impl<R: Read> RawReader<R> {
     }
 
     /// Does what [`new`](Self::new) does, with other limits.
-    pub fn with_limits(mut source: R, limits: Limits) -> Result<Self> {
+    pub fn with_limits(source: R, limits: Limits) -> Result<Self> {
+        Self::knowing(source, limits, &mut |_| None)
+    }
+
+    /// Reads the header, and parses its schema only if that is not `known`.
+    pub(super) fn knowing(
+        mut source: R,
+        limits: Limits,
+        known: &mut KnownSchemas<'_>,
+    ) -> Result<Self> {
         let mut window = Window::default();
-        let header = read_header(&mut window, &mut source, &limits)?;
+        let header = read_header(&mut window, &mut source, &limits, known)?;
         Ok(Self { source, parser: BlockParser::new(window, header, limits), decompressor: None })
     }
 
@@ -65,11 +75,7 @@ impl<R: Read> RawReader<R> {
 
     /// Fails if this build can't decompress the file's blocks.
     pub(super) fn decompressor(&mut self) -> Result<&mut BlockDecompressor> {
-        let decompressor = match mem::take(&mut self.decompressor) {
-            Some(decompressor) => decompressor,
-            None => BlockDecompressor::new(self.header().codec()?)?,
-        };
-        Ok(self.decompressor.insert(decompressor))
+        BlockDecompressor::get_or_make(&mut self.decompressor, &self.parser.header)
     }
 
     /// Moves `current` on to a block that has a record. `None` at the end of the file.
@@ -127,10 +133,11 @@ pub(super) fn read_header(
     window: &mut Window,
     source: &mut impl Read,
     limits: &Limits,
+    known: &mut KnownSchemas<'_>,
 ) -> Result<Header> {
     let mut parser = HeaderParser::new(window);
     loop {
-        match parser.poll(window, limits)? {
+        match parser.poll(window, limits, known)? {
             Poll::Ready(header) => return Ok(header),
             Poll::Pending => fill(window, source)?,
         }

@@ -20,6 +20,8 @@ pub struct RawWriter<W: Write> {
     /// `None` once a write has failed, since whatever followed a gap would be a corrupt file.
     sink: Option<W>,
     builder: FileBuilder,
+    /// The header's schema, which writes values while the builder is borrowed.
+    schema: Schema,
     /// The limits of the file's readers.
     limits: Limits,
     /// The last other file whose schema was found to be this one's.
@@ -46,7 +48,8 @@ impl<W: Write> RawWriter<W> {
     }
 
     fn start(sink: W, builder: FileBuilder, limits: Limits) -> Result<Self> {
-        let mut writer = Self { sink: Some(sink), builder, limits, checked: None };
+        let schema = builder.header.schema().clone();
+        let mut writer = Self { sink: Some(sink), builder, schema, limits, checked: None };
         writer.drain()?;
         Ok(writer)
     }
@@ -68,6 +71,15 @@ impl<W: Write> RawWriter<W> {
         let counted = limits.empty_items - *input.empty_items();
         self.sink.as_ref().ok_or_else(already_failed)?;
         if self.builder.push_datum(datum, counted)? { self.drain() } else { Ok(()) }
+    }
+
+    /// Adds a record.
+    ///
+    /// # Errors
+    /// If it is no value of the file's schema, it is left out and the writer can go on.
+    pub fn write_value(&mut self, value: &value::Value) -> Result<()> {
+        self.sink.as_ref().ok_or_else(already_failed)?;
+        if self.builder.push(&self.schema, value)? { self.drain() } else { Ok(()) }
     }
 
     /// Adds `record`. The `writer`'s schema must be the file's.

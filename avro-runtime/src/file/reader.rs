@@ -52,10 +52,19 @@ impl<T, R: Read, P> Reader<T, R, P> {
         options: ReadOptions,
         prepare: impl FnOnce(&Schema, ResolveOptions) -> Result<P>,
     ) -> Result<Self> {
-        let mut raw = RawReader::with_limits(source, options.limits)?;
+        let raw = RawReader::with_limits(source, options.limits)?;
+        let records = |header: &Header| prepare(header.schema(), options.resolving()).map(Arc::new);
+        Self::start(raw, options, records)
+    }
+
+    pub(super) fn start(
+        mut raw: RawReader<R>,
+        options: ReadOptions,
+        records: impl FnOnce(&Header) -> Result<Arc<P>>,
+    ) -> Result<Self> {
         raw.parser.is_lossy = options.lossy_utf8;
         raw.decompressor()?;
-        let records = Arc::new(prepare(raw.header().schema(), options.resolving())?);
+        let records = records(raw.header())?;
         Ok(Self { raw, records, current: CurrentBlock::default(), record: PhantomData })
     }
 

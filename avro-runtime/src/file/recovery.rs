@@ -52,7 +52,12 @@ impl<R: Read> RawReader<R> {
 
     /// Reads the header of a file that follows the first, and goes on with its blocks.
     fn enter_joined_file(&mut self) -> Result<()> {
-        match read_header(&mut self.parser.window, &mut self.source, &self.parser.limits) {
+        match read_header(
+            &mut self.parser.window,
+            &mut self.source,
+            &self.parser.limits,
+            &mut |_| None,
+        ) {
             Ok(header) => {
                 self.parser.switch_to(header);
                 self.decompressor = None;

@@ -109,6 +109,12 @@ impl<R> RowReader<R> {
     }
 }
 
+impl<R> From<Reader<Row<'static>, R, row::Reader>> for RowReader<R> {
+    fn from(reader: Reader<Row<'static>, R, row::Reader>) -> Self {
+        Self(reader)
+    }
+}
+
 impl<R> fmt::Debug for RowReader<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("RowReader").field("header", self.header()).finish_non_exhaustive()

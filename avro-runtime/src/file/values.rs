@@ -1,11 +1,11 @@
 //! Files of a schema that is known only at run time, as [`Value`]s.
 
 use std::fmt;
-use std::io::{Read, Seek, Write};
+use std::io::{Read, Seek};
 use std::iter::FusedIterator;
 use std::ops::Range;
 
-use super::{Header, RawBlock, RawWriter, ReadOptions, Reader};
+use super::{Header, RawBlock, ReadOptions, Reader};
 use crate::value::{self, Datums, Value};
 use crate::{Result, Schema};
 
@@ -83,6 +83,12 @@ impl<R> ValueReader<R> {
     }
 }
 
+impl<R> From<Reader<Value, R, value::Reader>> for ValueReader<R> {
+    fn from(reader: Reader<Value, R, value::Reader>) -> Self {
+        Self(reader)
+    }
+}
+
 impl<R: Read> Iterator for ValueReader<R> {
     type Item = Result<Value>;
 
@@ -96,17 +102,6 @@ impl<R: Read> FusedIterator for ValueReader<R> {}
 impl<R> fmt::Debug for ValueReader<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ValueReader").field("header", self.header()).finish_non_exhaustive()
-    }
-}
-
-impl<W: Write> RawWriter<W> {
-    /// Adds a record.
-    ///
-    /// # Errors
-    /// If it is no value of the file's schema, it is left out and the writer can go on.
-    pub fn write_value(&mut self, value: &Value) -> Result<()> {
-        let header = self.header().clone();
-        self.write_record(header.schema(), value)
     }
 }
 

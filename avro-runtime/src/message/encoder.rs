@@ -80,6 +80,14 @@ impl<T: ?Sized, P> Encoder<T, P> {
         Self { records: writer, layout, limits: Limits::DEFAULT, writer: PhantomData }
     }
 
+    /// Writes every message with `writer`, in the specification's single-object encoding.
+    pub fn single_object_with_writer(writer: P) -> Self
+    where
+        P: RecordWriter<T>,
+    {
+        Self::with_writer(SchemaId::Fingerprint(writer.schema().fingerprint()), writer)
+    }
+
     /// Sets the limits for each message.
     #[must_use]
     pub fn limits(self, limits: Limits) -> Self {

@@ -30,8 +30,7 @@ impl RowDecoder {
         source: impl SchemaSource + 'static,
         options: DecoderOptions,
     ) -> Result<Self> {
-        let prepare = |writer: &Schema, options| row::Reader::resolving(writer, writer, options);
-        Ok(Self(Decoder::with_reader(source, options, prepare)))
+        Ok(Self(Decoder::with_reader(source, options, row::Reader::as_written)))
     }
 
     /// Makes a decoder whose rows all have the `reader`'s schema, whichever schema wrote them.

@@ -32,8 +32,7 @@ impl ValueDecoder {
         source: impl SchemaSource + 'static,
         options: DecoderOptions,
     ) -> Result<Self> {
-        let prepare = |writer: &Schema, options| value::Reader::resolving(writer, writer, options);
-        Ok(Self(Decoder::with_reader(source, options, prepare)))
+        Ok(Self(Decoder::with_reader(source, options, value::Reader::as_written)))
     }
 
     /// Makes a decoder whose values all have the `reader`'s schema, whichever schema wrote them.

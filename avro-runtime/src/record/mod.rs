@@ -10,6 +10,8 @@
 //! | read a file, also in splits or on threads | [`file::Reader::with_reader`](crate::file::Reader::with_reader) |
 //! | write a file | [`file::Writer::with_writer`](crate::file::Writer::with_writer) |
 //! | do either with tokio | the same methods of `file::AsyncReader` and `file::AsyncWriter` |
+//! | read many small files | [`file::ReaderCache::with_reader`](crate::file::ReaderCache::with_reader) |
+//! | read a stream of bare datums | [`stream::DatumDecoder::with_reader`](crate::stream::DatumDecoder::with_reader) |
 //! | read messages | [`message::Decoder::with_reader`](crate::message::Decoder::with_reader) |
 //! | write messages | [`message::Encoder::with_writer`](crate::message::Encoder::with_writer) |
 //!

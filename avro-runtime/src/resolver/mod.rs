@@ -13,7 +13,8 @@ pub use options::ResolveOptions;
 pub(crate) use plans::Plans;
 pub(crate) use resolution::Resolution;
 
-use crate::datum::{Fresh, Input};
+use crate::codec::SameSchema;
+use crate::datum::{self, Fresh, Input};
 use crate::wire::Pieces;
 use crate::{Avro, Decode, Result, Schema};
 
@@ -65,6 +66,19 @@ impl<T: Avro> Resolver<T> {
         T: Decode<'de>,
     {
         self.resolution.read(Fresh::VALUE, Input::Slice(datum))
+    }
+
+    /// Reads a datum as [`Decode::decode_prefix`] does, from the writer's schema. The option
+    /// `default_missing_tail` has no effect, since nothing marks where the datum ends.
+    pub fn decode_prefix<'de>(&self, bytes: &'de [u8]) -> Result<(T, &'de [u8])>
+    where
+        T: Decode<'de>,
+    {
+        let ResolveOptions { limits, lossy_utf8, .. } = self.resolution.options();
+        match self.resolution.mode() {
+            None => datum::read_prefix(bytes, SameSchema::START, limits, *lossy_utf8),
+            Some(mode) => datum::read_prefix(bytes, mode, limits, *lossy_utf8),
+        }
     }
 
     /// Reads a datum as [`Decode::decode_in_place`] does, from the writer's schema.

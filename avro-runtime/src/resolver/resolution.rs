@@ -27,6 +27,10 @@ impl Resolution {
         &self.writer
     }
 
+    pub(super) fn options(&self) -> &ResolveOptions {
+        self.plans.options()
+    }
+
     /// Returns the mode for a datum that has all of the writer's fields, unless the schemas agree.
     #[inline(always)]
     pub(crate) fn mode(&self) -> Option<Resolved<'_>> {

@@ -2,7 +2,8 @@
 
 use apache_avro::rabin::Rabin;
 use arrow_avro::reader::ReaderBuilder;
-use avro_runtime::file::RowReader;
+use avro_runtime::file::{ReadOptions, ReaderCache, RowReader};
+use avro_runtime::row;
 
 use crate::check::values;
 use crate::dynamic::each_row;
@@ -19,6 +20,10 @@ pub fn open(suite: &Suite, name: &str, file: &[u8]) {
         count
     );
 
+    let cache = ReaderCache::with_reader(ReadOptions::new(), row::Reader::as_written);
+    race.enter("avroc rows, cached", move || {
+        each_row(cache.open(file).unwrap().into(), |row| _ = std::hint::black_box(row))
+    });
     race.enter("avroc rows", || {
         each_row(RowReader::new(file).unwrap(), |row| _ = std::hint::black_box(row))
     });

@@ -26,7 +26,7 @@ const LAYERS: [(&str, &str); 5] = [
     (
         "avro-runtime/src/lib.rs",
         "error wire logical defaults describe codec datum segments traits resolver record program text \
-         value json row order serde file message private",
+         value json row order serde file message stream private",
     ),
     (
         "avro-cli/src/main.rs",

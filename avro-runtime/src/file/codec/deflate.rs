@@ -35,12 +35,14 @@ impl Decompress for Decompressor {
     // Bytes after the end of the stream are ignored: Python leaves part of zlib's checksum there.
     fn decompress(&mut self, data: &[u8], out: &mut Buffer, limit: usize) -> Result<usize> {
         self.was_unfinished = false;
-        self.size.fit(out, limit, |room| match self.inner.deflate_decompress(data, room) {
-            Ok(len) => Ok(Some(len)),
-            Err(DecompressionError::InsufficientSpace) => Ok(None),
-            Err(DecompressionError::BadData) => {
-                self.was_unfinished = true;
-                decompress_unfinished(data, room)
+        self.size.fit(data.len(), out, limit, |room| {
+            match self.inner.deflate_decompress(data, room) {
+                Ok(len) => Ok(Some(len)),
+                Err(DecompressionError::InsufficientSpace) => Ok(None),
+                Err(DecompressionError::BadData) => {
+                    self.was_unfinished = true;
+                    decompress_unfinished(data, room)
+                }
             }
         })
     }

@@ -10,20 +10,27 @@ use crate::{Error, ErrorKind, Result};
 
 /// Enough for the blocks that Java and this crate write by default.
 const USUAL: usize = 80 << 10;
+const LEAST: usize = 4 << 10;
+/// Few blocks shrink to less than this share of their size.
+const LIKELY_RATIO: usize = 16;
 
 /// The size of the last block, from which a decompressor that works in one call guesses the next.
 #[derive(Default)]
 pub(super) struct SizeGuess(usize);
 
 impl SizeGuess {
-    /// Calls `attempt` with more and more room until it gives a length.
+    /// Calls `attempt` with more and more room until it gives a length, for a block of `stored`
+    /// bytes.
     pub(super) fn fit(
         &mut self,
+        stored: usize,
         out: &mut Buffer,
         limit: usize,
         mut attempt: impl FnMut(&mut [u8]) -> Result<Option<usize>>,
     ) -> Result<usize> {
-        let mut wanted = USUAL.max(self.0 + self.0 / 4);
+        // Clearing the usual room would take longer than all else that a small file needs.
+        let first = stored.saturating_mul(LIKELY_RATIO).clamp(LEAST, USUAL);
+        let mut wanted = first.max(self.0 + self.0 / 4);
         loop {
             let room = out.reclaim(0..0, wanted.min(limit));
             let len = room.len().min(limit);

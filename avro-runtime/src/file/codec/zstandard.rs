@@ -32,7 +32,7 @@ pub(super) struct Decompressor(DCtx<'static>, SizeGuess);
 impl Decompress for Decompressor {
     // In one call the output is the window, so no window that a frame asks for is ever allocated.
     fn decompress(&mut self, data: &[u8], out: &mut Buffer, limit: usize) -> Result<usize> {
-        self.1.fit(out, limit, |room| match self.0.decompress(room, data) {
+        self.1.fit(data.len(), out, limit, |room| match self.0.decompress(room, data) {
             Ok(len) => Ok(Some(len)),
             Err(code) if is_error_kind(code, TooSmall) => Ok(None),
             Err(code) => Err(damaged(Codec::Zstandard, get_error_name(code))),
