@@ -20,7 +20,10 @@ impl Source {
     /// Drops a byte order mark and makes each line end an LF, so that neither changes a doc comment.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}');
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = match text.contains('\r') {
+            true => text.replace("\r\n", "\n").replace('\r', "\n"),
+            false => text.to_owned(),
+        };
         Self { name: name.into(), text, marks: OnceLock::new() }
     }
 

@@ -88,6 +88,12 @@ impl Checker<'_> {
     }
 
     fn union(&mut self, branches: &[Type]) {
+        // By far the most common union needs no table.
+        if let [Type { kind: Kind::Null, .. }, other] = branches
+            && !matches!(other.kind, Kind::Null | Kind::Union(_))
+        {
+            return;
+        }
         let mut seen = HashMap::with_capacity(branches.len());
         for branch in branches {
             if matches!(branch.kind, Kind::Union(_)) {

@@ -43,9 +43,10 @@ pub fn max_precision(ty: Underlying) -> u32 {
 
 /// Says why the logical type `name` did not apply to `ty`, unless it is one of the user's own.
 pub(crate) fn fault(name: &str, ty: Option<Underlying>) -> Option<String> {
-    let letters = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
-    let spelling = letters(name);
-    let row = TABLE.iter().find(|row| letters(row.name) == spelling)?;
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    }
+    let row = TABLE.iter().find(|row| letters(row.name).eq(letters(name)))?;
     if name != row.name {
         return Some(format!("it is spelt `{}`", row.name));
     }

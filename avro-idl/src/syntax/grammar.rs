@@ -8,6 +8,7 @@ use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::Pairs;
 
 use super::Reader;
+use super::pieces::BRACKETS_PER_PIECE;
 use super::scan::{self, Lexeme};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Span;
@@ -66,10 +67,15 @@ impl Reader<'_> {
         self.report.error(error.limit(Limit::Nesting, self.limits));
     }
 
-    /// Refuses a text that is too deep or too dense to parse. Returns how deep its brackets nest.
+    /// Refuses a text that is too deep or too dense to parse. Returns a depth that its brackets
+    /// don't exceed.
     pub(super) fn check_size(&mut self) -> Option<usize> {
         let source = self.source;
-        let brackets = scan::depth(&source.text, self.max_brackets(), self.is_idl);
+        // Counting is many times faster than following the nesting, and for most texts it will do.
+        let brackets = match scan::count_brackets(&source.text) {
+            count if count <= BRACKETS_PER_PIECE.min(self.max_brackets()) => Ok(count),
+            _ => scan::depth(&source.text, self.max_brackets(), self.is_idl),
+        };
         let brackets = brackets.map_err(|at| self.report_too_deep(self.range(at..at + 1))).ok()?;
         let parts = MIN_PARTS.max(self.limits.schema_size / SCHEMA_BYTES_PER_PART);
         if let Some(at) = scan::too_dense(&source.text, parts) {

@@ -177,6 +177,7 @@ impl<'a> Reader<'a> {
         Span { source: self.index, start: range.start, end: range.end }
     }
 
+    #[inline]
     fn span(&self, pair: &Pair<'_>) -> Span {
         let span = pair.as_span();
         self.range(span.start()..span.end())

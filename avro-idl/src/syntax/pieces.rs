@@ -13,7 +13,7 @@ use super::scan::{self, Lexeme};
 use super::value::Node;
 
 /// A piece starts at each bracket that lies inside a multiple of this many others.
-const BRACKETS_PER_PIECE: usize = 128;
+pub(super) const BRACKETS_PER_PIECE: usize = 128;
 
 /// Translates offsets in the piece that is being parsed to offsets in the source.
 #[derive(Default)]
@@ -23,7 +23,12 @@ pub(super) struct Offsets {
 }
 
 impl Offsets {
+    #[inline]
     pub(super) fn in_source(&self, range: Range<usize>) -> Range<usize> {
+        if let [] | [(0, 0)] = self.runs[..] { range } else { self.translate(range) }
+    }
+
+    fn translate(&self, range: Range<usize>) -> Range<usize> {
         let translate = |offset: usize| {
             let after = self.runs.partition_point(|&(start, _)| start <= offset);
             self.runs[..after].last().map_or(offset, |(start, source)| offset - start + source)

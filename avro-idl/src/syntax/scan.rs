@@ -58,6 +58,14 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = (Lexeme, Range<usize>)>
     lexemes(text).filter(|(lexeme, _)| !matches!(lexeme, Lexeme::Comment | Lexeme::DocComment))
 }
 
+/// Returns how many opening brackets `text` has, even in strings and comments.
+pub(super) fn count_brackets(text: &str) -> usize {
+    // Sums that fit in a byte let the compiler use the widest vectors.
+    let is_bracket = |byte: &u8| u8::from(matches!(byte, b'{' | b'[' | b'<'));
+    let sums = text.as_bytes().chunks(128).map(|chunk| chunk.iter().map(is_bracket).sum::<u8>());
+    sums.map(usize::from).sum()
+}
+
 /// Returns how deep the brackets of `text` nest, or else the offset of the first that lies inside
 /// `limit` others. In JSON, that count starts anew with the fields of each record.
 pub(super) fn depth(text: &str, limit: usize, is_idl: bool) -> Result<usize, usize> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::mem;
 
-use super::grammar::{Pair, Rule, parts};
+use super::grammar::{Pair, Rule};
 use super::{Reader, literal};
 use crate::ir::{Json, Properties, Span};
 use crate::text::quote;
@@ -105,6 +105,11 @@ impl<'t> Node<'t> {
     }
 }
 
+/// In JSON, a comment is the only pair that is no value.
+fn is_no_comment(pair: &Pair<'_>) -> bool {
+    pair.as_rule() != Rule::comment
+}
+
 pub(super) fn find<'n, 't>(members: &'n [Member<'t>], key: &str) -> Option<&'n Node<'t>> {
     members.iter().find(|member| member.key == key).map(|member| &member.node)
 }
@@ -153,7 +158,7 @@ impl<'a> Reader<'a> {
             return node;
         }
         let value = match pair.as_rule() {
-            Rule::string => Value::String(self.string(&pair)),
+            Rule::string => Value::String(self.string_at(span)),
             Rule::object => Value::Object(self.object(pair)),
             Rule::list => Value::Array(self.list(pair)),
             _ => self.word(span),
@@ -162,19 +167,25 @@ impl<'a> Reader<'a> {
     }
 
     fn list(&mut self, pair: Pair<'_>) -> Vec<Node<'a>> {
-        let mut items = Vec::new();
-        for item in parts(pair) {
+        let pairs = pair.into_inner();
+        let mut items = Vec::with_capacity(pairs.len());
+        for item in pairs.filter(is_no_comment) {
             items.push(self.node(item));
         }
         items
     }
 
     fn object(&mut self, pair: Pair<'_>) -> Vec<Member<'a>> {
-        let mut members = Vec::new();
-        let mut parts = parts(pair);
+        let pairs = pair.into_inner();
+        let mut members = Vec::with_capacity(pairs.len() / 2);
+        let mut parts = pairs.filter(is_no_comment);
         while let (Some(key), Some(value)) = (parts.next(), parts.next()) {
-            let (key, key_span) = (self.string(&key), self.span(&key));
-            members.push(Member { key, key_span, node: self.node(value) });
+            let key_span = self.span(&key);
+            members.push(Member {
+                key: self.string_at(key_span),
+                key_span,
+                node: self.node(value),
+            });
         }
         self.without_repeats(members)
     }
@@ -202,7 +213,10 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn string(&mut self, pair: &Pair<'_>) -> Cow<'a, str> {
-        let span = self.span(pair);
+        self.string_at(self.span(pair))
+    }
+
+    fn string_at(&mut self, span: Span) -> Cow<'a, str> {
         let text = &self.source.text[span.start + 1..span.end - 1];
         if !text.bytes().any(|byte| byte < b' ' || byte == b'\\') {
             return text.into();
