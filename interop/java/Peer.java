@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.AvroTypeException;
 import org.apache.avro.Conversions;
 import org.apache.avro.Schema;
@@ -24,6 +25,7 @@ import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.BinaryData;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.Encoder;
@@ -90,6 +92,7 @@ final class Peer {
       case "print_json" -> each(items, item -> printJson(schema, decode(schema, item)));
       case "parse_json" -> each(items, item -> encode(schema, parseJson(schema, item)));
       case "print_logical" -> each(items, item -> printLogical(schema, item));
+      case "compare" -> each(items, item -> compare(schema, item.split(",", -1)));
       case "resolve" -> {
         Schema reader = parse(request.get("reader"));
         yield each(items, item -> resolve(schema, reader, item));
@@ -171,6 +174,19 @@ final class Peer {
       return "P" + period.getMonths() + "M" + period.getDays() + "D" + time;
     }
     return value.toString();
+  }
+
+  private static String compare(Schema schema, String[] datums) {
+    try {
+      int order =
+          BinaryData.compare(HEX.parseHex(datums[0]), 0, HEX.parseHex(datums[1]), 0, schema);
+      return Integer.toString(Integer.signum(order));
+    } catch (AvroRuntimeException e) {
+      if (e.getMessage().contains("compare maps")) {
+        return "no order";
+      }
+      throw e;
+    }
   }
 
   private static String resolve(Schema writer, Schema reader, String datum) throws IOException {

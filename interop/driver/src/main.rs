@@ -1,14 +1,16 @@
 //! Compares avroc with another implementation of Avro, through the public API alone.
 //!
 //! `schemas` and `evolve` invent schemas, `case` adds values, and `random` exchanges them with a
-//! `peer`. `derived` and `generated` do the same for Rust types. `spark` exchanges folders.
-//! `compiled` holds types that are generated from random schemas to `Value`.
+//! `peer`, as `order` does to compare them. `derived` and `generated` do the same for Rust types.
+//! `spark` exchanges folders. `compiled` holds types that are generated from random schemas to
+//! `Value`.
 
 mod case;
 mod compiled;
 mod derived;
 mod evolve;
 mod generated;
+mod order;
 mod peer;
 mod random;
 mod schemas;
@@ -42,6 +44,17 @@ enum Command {
         #[arg(last = true, required = true)]
         command: Vec<String>,
     },
+    /// Compares the sort order with that of the Java peer that COMMAND starts
+    Order {
+        /// The first seed
+        #[arg(long, env = "INTEROP_SEED", default_value_t = 0)]
+        seed: u64,
+        /// How many seeds it takes
+        #[arg(long, env = "INTEROP_SCHEMAS", default_value_t = 500)]
+        schemas: u64,
+        #[arg(last = true, required = true)]
+        command: Vec<String>,
+    },
     /// Compares types that are generated from random schemas with Value
     Compiled {
         /// Where to build their crate
@@ -62,8 +75,10 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Compare { library, seed, schemas, command } => {
-            Peer::start(library, &command).and_then(|peer| compare(peer, seed, schemas))
+            Peer::start(library, &command).and_then(|peer| compare(peer, seed, &checks(schemas)))
         }
+        Command::Order { seed, schemas, command } => Peer::start(Library::Java, &command)
+            .and_then(|peer| compare(peer, seed, &[("sort order", order::check, schemas)])),
         Command::Compiled { folder, seed, types } => compiled::check(&folder, seed, types),
         Command::WriteForSpark { folder } => spark::write(&folder),
         Command::ReadFromSpark { folder } => spark::read(&folder),
@@ -77,8 +92,9 @@ fn main() -> ExitCode {
     }
 }
 
-fn compare(mut peer: Peer, first: u64, schemas: u64) -> Result {
-    let checks: [(&str, Check, u64); 9] = [
+/// Returns each check that all peers take part in, with its name and its number of seeds.
+fn checks(schemas: u64) -> [(&'static str, Check, u64); 9] {
+    [
         ("fingerprints", random::fingerprints, schemas),
         ("datums", random::datums, schemas),
         ("JSON from the peer", random::json_from_peer, schemas),
@@ -88,10 +104,13 @@ fn compare(mut peer: Peer, first: u64, schemas: u64) -> Result {
         ("logical types", random::logical_types, schemas),
         ("generated types", generated::check, 6),
         ("derived types", derived::check, 1),
-    ];
+    ]
+}
+
+fn compare(mut peer: Peer, first: u64, checks: &[(&str, Check, u64)]) -> Result {
     let library = peer.library;
     let (mut total, mut failed) = (0, 0);
-    for (name, check, seeds) in checks {
+    for &(name, check, seeds) in checks {
         let (mut cases, mut differences) = (0, 0);
         for seed in first..first + seeds {
             match check(&mut peer, seed) {

@@ -84,6 +84,17 @@ impl Peer {
         Ok(self.ask(request)?.into_iter().map(outcome).collect())
     }
 
+    /// How each pair of datums sorts: `-1`, `0`, `1`, or `no order` if it comes to a map.
+    pub(crate) fn compare(
+        &mut self,
+        schema: &str,
+        pairs: &[(&Vec<u8>, &Vec<u8>)],
+    ) -> Result<Vec<String>> {
+        let item = |(left, right): &(_, _)| format!("{},{}", hex::encode(left), hex::encode(right));
+        let items: Vec<_> = pairs.iter().map(item).collect();
+        self.ask(json!({"op": "compare", "schema": schema, "items": items}))
+    }
+
     /// A container file of several blocks.
     pub(crate) fn write_file(
         &mut self,
