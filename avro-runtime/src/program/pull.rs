@@ -146,6 +146,16 @@ impl Program {
         if let Code::Record(position) = op.code { Some(&self.records[position]) } else { None }
     }
 
+    /// The items of the array that `op` reads once its branch is selected, if it reads one.
+    #[inline(always)]
+    pub(crate) fn array_of<'p>(&self, op: &'p Op) -> Option<&'p Items> {
+        if let (Code::Array(items), false) = (&op.code, op.is_in_wide_union) {
+            Some(items)
+        } else {
+            None
+        }
+    }
+
     /// Reads a record: `read` is called for each of the reader's fields, in the order of the data.
     #[inline(always)]
     pub(crate) fn fields<'p, 'de, 'i>(
@@ -176,6 +186,28 @@ impl Program {
     #[inline(always)]
     pub(crate) fn skip_to(&self, field: &FieldOp, input: &mut Decoder<'_, '_>) -> Result<()> {
         field.skip_before.map_or(Ok(()), |run| self.skipper.skip(run, input))
+    }
+
+    /// As [`Self::fields`], with the skipping inlined, for a consumer whose own code is small.
+    #[inline(always)]
+    pub(crate) fn projected_fields<'p, 'de, 'i>(
+        &'p self,
+        record: &'p RecordOps,
+        input: &mut Decoder<'de, 'i>,
+        mut read: impl FnMut(&'p FieldOp, &mut Decoder<'de, 'i>) -> Result<()>,
+    ) -> Result<()> {
+        self.enter_record(record, input)?;
+        let mut fields = record.fields.iter();
+        loop {
+            let field = fields.next();
+            if let Some(run) = field.map_or(record.skip_after, |field| field.skip_before) {
+                self.skipper.skip_fields(run, input)?;
+            }
+            let Some(field) = field else { break };
+            read(field, input).map_err(|error| error.in_field(self.name(record, field)))?;
+        }
+        input.leave();
+        Ok(())
     }
 
     /// The last step of [`Self::fields`].

@@ -66,7 +66,7 @@ impl<'de> Filler<'_, 'de> {
             Token::Bytes(bytes) | Token::Fixed(bytes) => self.cells[at] = Cell::Bytes(bytes),
             Token::String(text) => self.cells[at] = Cell::String(text),
             Token::Symbol(index, _) => self.cells[at] = Cell::Symbol(index),
-            Token::Array(items) => self.array(items, at, input)?,
+            Token::Array(items) => self.array(None, items, at, input)?,
             Token::Map(values) => self.map(values, at, input)?,
             Token::Record(record) => self.record(record, at, input)?,
             Token::LossyString(bytes) => self.lossy(bytes, at),
@@ -105,7 +105,7 @@ impl<'de> Filler<'_, 'de> {
     }
 
     /// Reads a record into the cell at `at`.
-    #[inline(always)]
+    #[inline(never)]
     fn record(
         &mut self,
         record: &RecordOps,
@@ -119,7 +119,7 @@ impl<'de> Filler<'_, 'de> {
         if record.is_only_its_fields() {
             return self.records(record, start..start + len, input).map_err(|(error, _)| error);
         }
-        program.fields(
+        program.projected_fields(
             record,
             input,
             #[inline(always)]
@@ -149,7 +149,10 @@ impl<'de> Filler<'_, 'de> {
             let Some(at) = range.nth(done) else { break };
             let field = &record.fields[next];
             program.skip_to(field, input).map_err(|error| (error, at))?;
-            let read = self.value(&field.op, at, input);
+            let read = match program.array_of(&field.op) {
+                Some(items) => self.array(Some(&field.op), items, at, input),
+                None => self.value(&field.op, at, input),
+            };
             read.map_err(|error| (error.in_field(program.name(record, field)), at))?;
             next = if next + 1 == record.steps.len() { 0 } else { next + 1 };
         }
@@ -172,8 +175,20 @@ impl<'de> Filler<'_, 'de> {
         }
     }
 
+    /// Reads an array. With its `op`, the branch before it is read too.
     #[inline(never)]
-    fn array(&mut self, items: &Items, at: usize, input: &mut Decoder<'de, '_>) -> Result<()> {
+    fn array(
+        &mut self,
+        op: Option<&Op>,
+        items: &Items,
+        at: usize,
+        input: &mut Decoder<'de, '_>,
+    ) -> Result<()> {
+        if let Some(op) = op
+            && let Selected::Null(_) = op.select(input)?
+        {
+            return Ok(());
+        }
         let record = self.program.as_record(&items.op).filter(|record| record.is_only_its_fields());
         let (mut span, width, mut len) =
             (Span::default(), record.map_or(1, |record| record.fields.len()), 0);
@@ -267,7 +282,7 @@ impl<'de> Filler<'_, 'de> {
 
 /// Fills as many of `cells` as it easily can, by `steps` from the one at `next` on and then over
 /// again. Returns how many, and the position of the step for the cell after them.
-#[inline(never)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn fill_quickly<'de>(
     cells: &mut [Cell<'de>],
     steps: &[QuickStep],

@@ -86,6 +86,13 @@ impl QuickStep {
         }
         match self.kind {
             QuickKind::Boolean if word as u8 <= 1 => done!(1, Quick::Boolean(word as u8 == 1)),
+            // A column of small numbers is common, and is predicted well.
+            QuickKind::Int if word & 0x80 == 0 => {
+                done!(1, Quick::Int(varint::unzigzag(word & 0x7F) as i32))
+            }
+            QuickKind::Long if word & 0x80 == 0 => {
+                done!(1, Quick::Long(varint::unzigzag(word & 0x7F)))
+            }
             QuickKind::Int => {
                 let (bits, len) = varint::from_word(word).filter(|(bits, _)| bits >> 32 == 0)?;
                 done!(len, Quick::Int(varint::unzigzag(bits) as i32))

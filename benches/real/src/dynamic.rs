@@ -72,7 +72,7 @@ fn write<'a>(race: &mut Race<'a>, Workload { schema, file, digest, .. }: &'a Wor
     });
 }
 
-fn write_rows(schema: &Schema, records: &[Own], out: &mut Vec<u8>) {
+pub fn write_rows(schema: &Schema, records: &[Own], out: &mut Vec<u8>) {
     let mut writer =
         Writer::<Row<'_>, _, _>::with_writer(out, WriteOptions::new(), schema.clone()).unwrap();
     for record in records {
@@ -83,7 +83,7 @@ fn write_rows(schema: &Schema, records: &[Own], out: &mut Vec<u8>) {
 }
 
 /// Stands for the type in which a program that writes rows holds values of any schema.
-enum Own {
+pub enum Own {
     Null,
     Boolean(bool),
     Int(i32),
@@ -99,7 +99,7 @@ enum Own {
 }
 
 impl Own {
-    fn of(field: Field<'_>) -> Self {
+    pub fn of(field: Field<'_>) -> Self {
         match field.content() {
             Content::Null => Self::Null,
             Content::Boolean(value) => Self::Boolean(value),

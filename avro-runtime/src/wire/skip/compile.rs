@@ -113,8 +113,8 @@ impl<'t> SkipperBuilder<'t> {
     }
 }
 
-fn quick_step(op: &Op) -> QuickStep {
-    let kind = match op.code {
+fn quick_kind(op: &Op) -> QuickKind {
+    match op.code {
         Code::Boolean => QuickKind::Boolean,
         Code::Int => QuickKind::Int,
         Code::Long => QuickKind::Long,
@@ -122,19 +122,28 @@ fn quick_step(op: &Op) -> QuickStep {
         Code::Fixed(4) => QuickKind::Float,
         Code::Fixed(8) => QuickKind::Double,
         _ => QuickKind::Other,
-    };
-    QuickStep::new(kind, op.null_branch)
+    }
 }
 
 fn run_of(ops: Vec<Op>, names: Vec<Box<str>>, record: Option<Record>) -> Run {
     let is_varint = |op: &Op| matches!(op, Op { null_branch: None, code: Code::Int | Code::Long });
     let has_ints = || ops.iter().any(|op| matches!(op.code, Code::Int));
     let only_varints = (!ops.is_empty() && ops.iter().all(is_varint)).then(has_ints);
+    let width = match (&ops[..], record) {
+        (&[Op { null_branch: None, code: Code::Fixed(len) }], None) => Some(len),
+        _ => None,
+    };
+    let is_empty = width == Some(0) || record.is_some_and(|record| record.is_empty);
+    let is_flat = !ops.is_empty() && ops.iter().all(|op| quick_kind(op) != QuickKind::Other);
+    let steps = ops.iter().map(|op| QuickStep::new(quick_kind(op), op.null_branch)).collect();
     Run {
-        steps: ops.iter().map(quick_step).collect(),
         ops: ops.into(),
+        steps,
         names: names.into(),
         record,
+        is_empty,
+        width,
+        is_flat,
         only_varints,
     }
 }

@@ -7,6 +7,8 @@ mod compile;
 
 pub(crate) use compile::SkipperBuilder;
 
+use std::ops::Range;
+
 use super::{Decoder, QuickStep, varint};
 use crate::{Error, Result};
 
@@ -30,6 +32,12 @@ struct Run {
     names: Box<[Box<str>]>,
     /// Set if the run is a whole record, which counts against the limits.
     record: Option<Record>,
+    /// Whether the run takes no bytes.
+    is_empty: bool,
+    /// How many bytes the run takes, if it is a single value of one size.
+    width: Option<usize>,
+    /// Whether it has ops, and each has a short way.
+    is_flat: bool,
     /// Set if the run is nothing but ints and longs: whether some of them are ints.
     only_varints: Option<bool>,
 }
@@ -65,9 +73,47 @@ enum Code {
 
 impl Skipper {
     /// Moves `input` past the values of a run.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn skip(&self, run: RunId, input: &mut Decoder<'_, '_>) -> Result<()> {
-        self.repeat(self.run(run), 1, input).map_err(|(error, _)| error)
+        let run = self.run(run);
+        let Some(Record { is_empty, field_count }) = run.record else {
+            return self.once(run, input);
+        };
+        input.enter_record(is_empty, field_count)?;
+        self.nested_once(run, input)?;
+        input.leave();
+        Ok(())
+    }
+
+    /// As [`Self::skip`], inlined, for a run of some of a record's fields.
+    #[inline(always)]
+    pub(crate) fn skip_fields(&self, run: RunId, input: &mut Decoder<'_, '_>) -> Result<()> {
+        self.once(self.run(run), input)
+    }
+
+    #[inline(never)]
+    fn nested_once(&self, run: &Run, input: &mut Decoder<'_, '_>) -> Result<()> {
+        self.once(run, input)
+    }
+
+    /// Runs the ops of a run. It is left to the caller to enter a record.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn once(&self, run: &Run, input: &mut Decoder<'_, '_>) -> Result<()> {
+        let (mut steps, mut rest) = (run.steps.iter(), input.rest());
+        while let Some(step) = steps.next() {
+            if step.read(&mut rest, |_| ()).is_none() {
+                input.set_rest(rest);
+                self.op_at(run, run.steps.len() - steps.len() - 1, input)?;
+                rest = input.rest();
+            }
+        }
+        input.set_rest(rest);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn op_at(&self, run: &Run, at: usize, input: &mut Decoder<'_, '_>) -> Result<()> {
+        self.op(&run.ops[at], input).map_err(|error| run.blame(error, at))
     }
 
     #[inline(always)]
@@ -75,41 +121,7 @@ impl Skipper {
         &self.runs[id.0 as usize]
     }
 
-    /// Skips a run `times` times. An error comes with the number of times that it was skipped.
-    #[inline(never)]
-    fn repeat(
-        &self,
-        run: &Run,
-        times: usize,
-        input: &mut Decoder<'_, '_>,
-    ) -> Result<(), (Error, usize)> {
-        // A record that takes bytes counts only as a level, so its items share one entry.
-        let (entries, times_each) =
-            if run.record.is_some_and(|record| record.is_empty) { (times, 1) } else { (1, times) };
-        for entry in 0..entries {
-            if let Some(Record { is_empty, field_count }) = run.record {
-                input.enter_record(is_empty, field_count).map_err(|error| (error, entry))?;
-            }
-            let mut rest = input.rest();
-            for done in 0..times_each {
-                for (at, step) in run.steps.iter().enumerate() {
-                    if step.read(&mut rest, |_| ()).is_none() {
-                        input.set_rest(rest);
-                        self.op(&run.ops[at], input)
-                            .map_err(|error| (run.blame(error, at), entry + done))?;
-                        rest = input.rest();
-                    }
-                }
-            }
-            input.set_rest(rest);
-            if run.record.is_some() {
-                input.leave();
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
+    #[inline(always)]
     fn op(&self, op: &Op, input: &mut Decoder<'_, '_>) -> Result<()> {
         if let Some(null) = op.null_branch
             && input.branch_index(2)? == usize::from(null)
@@ -127,7 +139,7 @@ impl Skipper {
                 Code::Symbol(count) => input.symbol_index(count).map(drop),
                 Code::Record(run) => self.skip(run, input),
                 Code::Array(items) | Code::Map(items) => {
-                    self.blocks(self.run(items), matches!(code, Code::Map(_)), input)
+                    self.blocks(items, matches!(code, Code::Map(_)), input)
                 }
                 Code::Union(ref branches) => {
                     code = &branches[input.branch_index(branches.len())?];
@@ -138,51 +150,67 @@ impl Skipper {
     }
 
     #[inline(always)]
-    fn blocks(&self, items: &Run, have_keys: bool, input: &mut Decoder<'_, '_>) -> Result<()> {
-        let width = items.width().filter(|_| !have_keys);
-        let are_empty = width == Some(0) || !have_keys && items.record.is_some_and(|r| r.is_empty);
+    fn blocks(&self, id: RunId, have_keys: bool, input: &mut Decoder<'_, '_>) -> Result<()> {
+        let items = self.run(id);
         input.enter()?;
         let mut before = 0;
-        while let (count @ 1.., size) = input.block(are_empty)? {
-            let size = size.or_else(|| count.checked_mul(width?));
-            if size.map_or(Ok(false), |size| input.jump(size))? {
-                // The block's size was enough to find its end.
-            } else if have_keys {
-                for index in before..before + count {
-                    input.bytes()?;
-                    self.repeat(items, 1, input).map_err(|(error, _)| error.in_item(index))?;
-                }
-            } else if !items.skip_varints(count, input) {
-                let skipped = self.repeat(items, count, input);
-                skipped.map_err(|(error, done)| error.in_item(before + done))?;
+        while let (count @ 1.., size) = input.block(!have_keys && items.is_empty)? {
+            let size = size.or_else(|| count.checked_mul(items.width.filter(|_| !have_keys)?));
+            let is_skipped = match size {
+                Some(size) => input.jump(size)?,
+                None => !have_keys && items.skip_quickly(count, input),
+            };
+            if !is_skipped {
+                self.one_by_one(id, have_keys, before..before + count, input)?;
             }
             before += count;
         }
         input.leave();
         Ok(())
     }
+
+    #[inline(never)]
+    fn one_by_one(
+        &self,
+        items: RunId,
+        have_keys: bool,
+        positions: Range<usize>,
+        input: &mut Decoder<'_, '_>,
+    ) -> Result<()> {
+        for position in positions {
+            if have_keys {
+                input.bytes()?;
+            }
+            self.skip(items, input).map_err(|error| error.in_item(position))?;
+        }
+        Ok(())
+    }
 }
 
 impl Run {
-    /// How many bytes the run takes, if it is a single value of one size.
+    /// Skips the run `times` times if its short ways all serve. If not, nothing is read, and going
+    /// one by one finds any fault.
     #[inline(always)]
-    fn width(&self) -> Option<usize> {
-        match (&*self.ops, self.record) {
-            (&[Op { null_branch: None, code: Code::Fixed(len) }], None) => Some(len),
-            _ => None,
-        }
-    }
-
-    /// Skips the run `times` times by counting the ends of varints, if that can be done. If not,
-    /// nothing is read, and going one by one finds any fault.
-    #[inline(always)]
-    fn skip_varints(&self, times: usize, input: &mut Decoder<'_, '_>) -> bool {
-        let Some(has_ints) = self.only_varints else { return false };
-        if self.record.is_some() && !input.can_enter() {
+    fn skip_quickly(&self, times: usize, input: &mut Decoder<'_, '_>) -> bool {
+        if !self.is_flat || self.record.is_some() && !input.can_enter() {
             return false;
         }
-        let len = varint::span(input.rest(), times.saturating_mul(self.ops.len()), has_ints);
-        len.map(|len| input.advance(len)).is_some()
+        let mut rest = input.rest();
+        let varints =
+            |has_ints| varint::span(rest, times.saturating_mul(self.steps.len()), has_ints);
+        if let Some(len) = self.only_varints.and_then(varints) {
+            input.advance(len);
+            return true;
+        }
+        for _ in 0..times {
+            for step in &self.steps {
+                if step.read(&mut rest, |_| ()).is_none() {
+                    return false;
+                }
+            }
+        }
+        input.set_rest(rest);
+        true
     }
 
     /// Adds the name of the field whose op, at position `at`, has failed.
