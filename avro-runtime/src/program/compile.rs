@@ -127,7 +127,28 @@ impl Compiler<'_> {
             _ => (step, !have_keys && self.layout.is_empty(items)),
         };
         let op = self.op(items, step);
-        Box::new(Items { step: op.quick_step(), op, are_empty })
+        Box::new(Items { flat: self.flat_steps(items, step, &op), op, are_empty })
+    }
+
+    /// The steps that read a whole item of the type `node`, if it is a value that holds no others,
+    /// or a record of only such values that is the same on both sides.
+    fn flat_steps(&mut self, node: Node, step: &Step, op: &Op) -> Option<Box<[QuickStep]>> {
+        /// Wider records gain nothing, and many arrays may have the same one.
+        const MAX_FIELDS: usize = 16;
+        let steps: Box<[_]> = match (node.shape, node.null_branch, step) {
+            (Shape::Record(key), None, Step::Same) => {
+                let fields = &self.layout.record(key).fields;
+                let is_simple = |field: &Node| {
+                    !matches!(field.shape, Shape::Array(_) | Shape::Map(_) | Shape::Union { .. })
+                };
+                if fields.len() > MAX_FIELDS || !fields.iter().all(is_simple) {
+                    return None;
+                }
+                fields.iter().map(|&field| self.op(field, step).quick_step()).collect()
+            }
+            _ => [op.quick_step()].into(),
+        };
+        (!steps.is_empty() && steps.iter().all(|step| step.is_complete())).then_some(steps)
     }
 
     fn same_record(&mut self, key: u32) -> RecordOps {

@@ -133,7 +133,8 @@ pub(crate) enum Code {
 /// How to read an array's items or a map's values.
 pub(crate) struct Items {
     pub(crate) op: Op,
-    pub(crate) step: QuickStep,
+    /// Set if the short way reads a whole item: its one step, or those of a record's fields.
+    pub(crate) flat: Option<Box<[QuickStep]>>,
     /// Whether the writer's items take no bytes. Never so for the entries of a map.
     pub(crate) are_empty: bool,
 }

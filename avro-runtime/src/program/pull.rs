@@ -256,8 +256,8 @@ impl Program {
 }
 
 impl RecordOps {
-    /// Whether several of these records in a row are just their fields, over and over: each has
-    /// some, in the reader's order, and the limits count nothing for it but its level.
+    /// Whether the record is just its fields: it has some,
+    /// in the reader's order, and the limits count nothing for it but its level.
     #[inline(always)]
     pub(crate) fn is_only_its_fields(&self) -> bool {
         self.is_in_order && self.skip_after.is_none() && !self.is_empty && !self.fields.is_empty()

@@ -1,12 +1,10 @@
 //! Reads a datum into the cells of a row.
 
-use std::ops::Range;
-
 use super::cells::{Cell, Owned, Row};
-use crate::program::{Checks, Items, Op, Program, RecordOps, Selected, Token};
+use crate::program::{Checks, FieldOp, Items, Op, Program, RecordOps, Selected, Shape, Token};
 use crate::value::Value;
 use crate::wire::{Decoder, Quick, QuickStep};
-use crate::{Error, Result, Schema};
+use crate::{Result, Schema};
 
 /// The most items that get room on the word of a block's count, before any has been read.
 const TRUSTED: usize = 1 << 15;
@@ -66,7 +64,7 @@ impl<'de> Filler<'_, 'de> {
             Token::Bytes(bytes) | Token::Fixed(bytes) => self.cells[at] = Cell::Bytes(bytes),
             Token::String(text) => self.cells[at] = Cell::String(text),
             Token::Symbol(index, _) => self.cells[at] = Cell::Symbol(index),
-            Token::Array(items) => self.array(None, items, at, input)?,
+            Token::Array(items) => self.array(items, at, input)?,
             Token::Map(values) => self.map(values, at, input)?,
             Token::Record(record) => self.record(record, at, input)?,
             Token::LossyString(bytes) => self.lossy(bytes, at),
@@ -116,112 +114,127 @@ impl<'de> Filler<'_, 'de> {
         input.allocate::<Cell<'_>>(len)?;
         let start = self.add_cells(len);
         self.cells[at] = Cell::Children { start, len };
-        if record.is_only_its_fields() {
-            return self.records(record, start..start + len, input).map_err(|(error, _)| error);
+        if !record.is_only_its_fields() {
+            return self.resolved_fields(record, start, input);
         }
-        program.projected_fields(
+        program.enter_record(record, input)?;
+        let (mut next, mut rest) = (0, input.rest());
+        loop {
+            let cells = self.cells[start + next..start + len].iter_mut();
+            let mut pairs = record.steps[next..].iter().zip(cells);
+            let is_done = pairs.all(
+                #[inline(always)]
+                |(step, cell)| fill(cell, *step, &mut rest).is_some(),
+            );
+            input.quickly(|before| *before = rest);
+            if is_done {
+                input.leave();
+                return Ok(());
+            }
+            next = len - pairs.len();
+            let field = &record.fields[next - 1];
+            program.skip_to(field, input)?;
+            self.field(field, start + next - 1, input)
+                .map_err(|error| error.in_field(program.name(record, field)))?;
+            rest = input.rest();
+        }
+    }
+
+    /// Reads the fields of a record that the writer has in another order, or with others among them.
+    #[inline(never)]
+    fn resolved_fields(
+        &mut self,
+        record: &RecordOps,
+        start: usize,
+        input: &mut Decoder<'de, '_>,
+    ) -> Result<()> {
+        self.program.projected_fields(
             record,
             input,
             #[inline(always)]
             |field, input| {
                 let at = start + field.target;
-                let quickly = input
-                    .quickly(|rest| field.step.read(rest, |value| self.cells[at] = value.into()));
-                quickly.map_or_else(|| self.value(&field.op, at, input), Ok)
+                match input.quickly(
+                    #[inline(always)]
+                    |rest| fill(&mut self.cells[at], field.step, rest),
+                ) {
+                    Some(()) => Ok(()),
+                    None => self.field(field, at, input),
+                }
             },
         )
     }
 
-    /// Fills the cells at `range` with the fields of records that lie end to end. An error comes
-    /// with the position of the cell at fault.
+    /// Reads a field that has not gone the short way of a single value.
     #[inline(always)]
-    fn records(
-        &mut self,
-        record: &RecordOps,
-        mut range: Range<usize>,
-        input: &mut Decoder<'de, '_>,
-    ) -> Result<(), (Error, usize)> {
-        let (program, mut next) = (self.program, 0);
-        program.enter_record(record, input).map_err(|error| (error, range.start))?;
-        loop {
-            let done;
-            (done, next) = fill_quickly(&mut self.cells[range.clone()], &record.steps, next, input);
-            let Some(at) = range.nth(done) else { break };
-            let field = &record.fields[next];
-            program.skip_to(field, input).map_err(|error| (error, at))?;
-            let read = match program.array_of(&field.op) {
-                Some(items) => self.array(Some(&field.op), items, at, input),
-                None => self.value(&field.op, at, input),
-            };
-            read.map_err(|error| (error.in_field(program.name(record, field)), at))?;
-            next = if next + 1 == record.steps.len() { 0 } else { next + 1 };
-        }
-        input.leave();
-        Ok(())
-    }
-
-    /// Fills the cells at `range` with items of an array. An error comes as for [`Self::records`].
-    #[inline(always)]
-    fn items(
-        &mut self,
-        items: &Items,
-        mut range: Range<usize>,
-        input: &mut Decoder<'de, '_>,
-    ) -> Result<(), (Error, usize)> {
-        loop {
-            let (done, _) = fill_quickly(&mut self.cells[range.clone()], &[items.step], 0, input);
-            let Some(at) = range.nth(done) else { return Ok(()) };
-            self.value(&items.op, at, input).map_err(|error| (error, at))?;
+    fn field(&mut self, field: &FieldOp, at: usize, input: &mut Decoder<'de, '_>) -> Result<()> {
+        match self.program.array_of(&field.op) {
+            Some(items) if self.flat_array(field.step, items, at, input).is_some() => Ok(()),
+            _ => self.value(&field.op, at, input),
         }
     }
 
-    /// Reads an array. With its `op`, the branch before it is read too.
+    /// Reads an array whose items all go the short way, or else reads nothing.
     #[inline(never)]
-    fn array(
+    fn flat_array(
         &mut self,
-        op: Option<&Op>,
+        step: QuickStep,
         items: &Items,
         at: usize,
         input: &mut Decoder<'de, '_>,
-    ) -> Result<()> {
-        if let Some(op) = op
-            && let Selected::Null(_) = op.select(input)?
-        {
+    ) -> Option<()> {
+        let (steps, start) = (items.flat.as_deref()?, self.cells.len());
+        let read = step.read_array(
+            input.rest(),
+            #[inline(always)]
+            |count, rest| {
+                // Each of these values takes a byte at least.
+                let len = count.checked_mul(steps.len()).filter(|&len| len <= rest.len())?;
+                input.allows(2, len.checked_mul(size_of::<Cell<'_>>())?).then_some(())?;
+                self.add_cells(len);
+                let mut steps_left = steps.iter();
+                for cell in &mut self.cells[start..] {
+                    let step = steps_left.next().or_else(|| {
+                        steps_left = steps.iter();
+                        steps_left.next()
+                    })?;
+                    fill(cell, *step, rest)?;
+                }
+                Some(())
+            },
+        );
+        let Some((len, rest)) = read.filter(|_| input.allows(1, 0)) else {
+            self.cells.truncate(start);
+            return None;
+        };
+        input.allocate::<Cell<'_>>(self.cells.len() - start).ok()?;
+        input.quickly(|before| *before = rest);
+        let are_records = matches!(items.op.node.shape, Shape::Record(_));
+        self.cells[at] =
+            if are_records { Cell::Records { start, len } } else { Cell::Children { start, len } };
+        Some(())
+    }
+
+    #[inline(never)]
+    fn array(&mut self, items: &Items, at: usize, input: &mut Decoder<'de, '_>) -> Result<()> {
+        if self.flat_array(QuickStep::NEVER, items, at, input).is_some() {
             return Ok(());
         }
-        let record = self.program.as_record(&items.op).filter(|record| record.is_only_its_fields());
-        let (mut span, width, mut len) =
-            (Span::default(), record.map_or(1, |record| record.fields.len()), 0);
-        input.blocks(
-            items.are_empty,
-            #[inline(always)]
-            |input, count| {
-                input.allocate::<Cell<'_>>(count.saturating_mul(width))?;
-                let mut cells = count * width;
-                while cells > 0 {
-                    let step = if cells <= TRUSTED {
-                        cells
-                    } else {
-                        TRUSTED.next_multiple_of(width).min(cells)
-                    };
-                    let first = self.extend(&mut span, step);
-                    match record {
-                        Some(record) => self.records(record, first..first + step, input),
-                        None => self.items(items, first..first + step, input),
-                    }
-                    .map_err(|(error, at)| error.in_item((at - span.start) / width))?;
-                    cells -= step;
+        let mut span = Span::default();
+        input.blocks(items.are_empty, |input, mut count| {
+            input.allocate::<Cell<'_>>(count)?;
+            while count > 0 {
+                let step = count.min(TRUSTED);
+                let first = self.extend(&mut span, step);
+                for at in first..first + step {
+                    self.value(&items.op, at, input)
+                        .map_err(|error| error.in_item(at - span.start))?;
                 }
-                len += count;
-                Ok(())
-            },
-        )?;
-        let start = span.start;
-        self.cells[at] = if record.is_some() {
-            Cell::Records { start, len }
-        } else {
-            Cell::Children { start, len }
-        };
+                count -= step;
+            }
+            Ok(())
+        })?;
+        self.cells[at] = Cell::Children { start: span.start, len: span.len };
         Ok(())
     }
 
@@ -280,47 +293,24 @@ impl<'de> Filler<'_, 'de> {
     }
 }
 
-/// Fills as many of `cells` as it easily can, by `steps` from the one at `next` on and then over
-/// again. Returns how many, and the position of the step for the cell after them.
+/// Reads a value into `cell` by its short way, if that serves.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn fill_quickly<'de>(
-    cells: &mut [Cell<'de>],
-    steps: &[QuickStep],
-    mut next: usize,
-    input: &mut Decoder<'de, '_>,
-) -> (usize, usize) {
-    input.quickly(|rest| {
-        for (done, cell) in cells.iter_mut().enumerate() {
-            if steps[next]
-                .read(
-                    rest,
-                    #[inline(always)]
-                    |value| *cell = value.into(),
-                )
-                .is_none()
-            {
-                return (done, next);
-            }
-            next = if next + 1 == steps.len() { 0 } else { next + 1 };
-        }
-        (cells.len(), next)
-    })
-}
-
-impl<'de> From<Quick<'de>> for Cell<'de> {
-    #[inline(always)]
-    fn from(value: Quick<'de>) -> Self {
-        match value {
-            Quick::Null => Self::Null,
-            Quick::Boolean(value) => Self::Boolean(value),
-            Quick::Int(value) => Self::Int(value),
-            Quick::Long(value) => Self::Long(value),
-            Quick::Float(value) => Self::Float(value),
-            Quick::Double(value) => Self::Double(value),
-            Quick::Bytes(bytes) => Self::Bytes(bytes),
-            Quick::String(text) => Self::String(text),
-        }
-    }
+fn fill<'de>(cell: &mut Cell<'de>, step: QuickStep, rest: &mut &'de [u8]) -> Option<()> {
+    step.read(
+        rest,
+        #[inline(always)]
+        |value| match value {
+            // The cell is null until now.
+            Quick::Null => {}
+            Quick::Boolean(value) => *cell = Cell::Boolean(value),
+            Quick::Int(value) => *cell = Cell::Int(value),
+            Quick::Long(value) => *cell = Cell::Long(value),
+            Quick::Float(value) => *cell = Cell::Float(value),
+            Quick::Double(value) => *cell = Cell::Double(value),
+            Quick::Bytes(bytes) => *cell = Cell::Bytes(bytes),
+            Quick::String(text) => *cell = Cell::String(text),
+        },
+    )
 }
 
 /// The cells of an array's items: `len` are in use, of the `room` that lie side by side.

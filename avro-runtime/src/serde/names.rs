@@ -51,6 +51,28 @@ pub(super) fn branch_named(layout: &Layout, union: Node, name: &str) -> Option<(
     )
 }
 
+/// The key of the record that `node` is, if that only wraps a newtype's value. apache-avro's derive
+/// makes such records, with the one field `field_0`.
+#[inline(always)]
+pub(super) fn newtype_record(layout: &Layout, node: &Node) -> Option<u32> {
+    let Shape::Record(key) = node.shape else { return None };
+    matches!(&*layout.record(key).members.names, [name] if **name == *NEWTYPE_FIELD).then_some(key)
+}
+
+pub(super) const NEWTYPE_FIELD: &str = "field_0";
+
+/// If `node` is one of the fixed in which apache-avro keeps a wide integer, in little-endian order:
+/// its size, and whether it has a sign.
+pub(super) fn wide_integer(layout: &Layout, node: Node) -> Option<(usize, bool)> {
+    let Shape::Fixed(key) = node.shape else { return None };
+    match (layout.definition(key).name.full(), layout.size(key)) {
+        ("org.apache.avro.rust.u64", 8) => Some((8, false)),
+        ("org.apache.avro.rust.u128", 16) => Some((16, false)),
+        ("org.apache.avro.rust.i128", 16) => Some((16, true)),
+        _ => None,
+    }
+}
+
 /// What a type that has both a text and a compact form is told. It gets the compact one only where
 /// the schema has plain bytes.
 #[inline(always)]

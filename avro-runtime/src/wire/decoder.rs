@@ -145,10 +145,10 @@ impl<'de, 'i> Decoder<'de, 'i> {
         spend(&mut self.nesting, 1, Limit::Nesting, self.rest.len())
     }
 
-    /// Whether [`Self::enter`] would succeed.
+    /// How many more levels, and bytes of memory, the limits allow.
     #[inline(always)]
-    pub(super) fn can_enter(&self) -> bool {
-        self.nesting > 0
+    pub(super) fn left(&self) -> (usize, usize) {
+        (self.nesting, self.memory)
     }
 
     /// Comes out of a record, an array or a map.

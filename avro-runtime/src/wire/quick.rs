@@ -4,10 +4,7 @@
 //! It reads as many values as it easily can. The caller reads the next one through the decoder,
 //! which is also what finds and words any fault, and then comes back.
 
-use super::{Decoder, raw, varint};
-
-/// How many bytes must be left: a branch, and the longest number that is read here.
-const WINDOW: usize = 9;
+use super::{Decoder, raw, unlikely, varint};
 
 /// How to read one value that holds no others, and may be nullable.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +43,11 @@ pub(crate) enum Quick<'de> {
 }
 
 impl QuickStep {
+    /// Whether it reads every value of its type.
+    pub(crate) fn is_complete(self) -> bool {
+        self.kind != QuickKind::Other
+    }
+
     /// The step that never reads anything.
     pub(crate) const NEVER: Self = Self::new(QuickKind::Other, None);
 
@@ -61,21 +63,17 @@ impl QuickStep {
         take: impl FnOnce(Quick<'de>) -> T,
     ) -> Option<T> {
         let mut bytes = *rest;
-        if bytes.len() < WINDOW {
-            return None;
-        }
         if self.null_byte != 1 {
-            let difference = bytes[0] ^ self.null_byte;
-            bytes = &bytes[1..];
-            if difference != 2 {
-                if difference != 0 {
-                    return None;
-                }
+            let branch;
+            (branch, bytes) = bytes.split_first()?;
+            if *branch == self.null_byte {
                 *rest = bytes;
                 return Some(take(Quick::Null));
+            } else if *branch != self.null_byte ^ 2 {
+                return None;
             }
         }
-        let word = u64::from_le_bytes(*bytes.first_chunk()?);
+        let word = first_word(bytes);
         // Each arm calls `take` itself, so that the consumer's own match is compiled away.
         macro_rules! done {
             ($len:expr, $value:expr) => {{
@@ -119,6 +117,28 @@ impl QuickStep {
             QuickKind::Boolean | QuickKind::Other => None,
         }
     }
+
+    /// Reads an array that is not null and has at most one block, for which [`Self::read`] has
+    /// declined. `read_items` gets the number of items, which is not 0, and their bytes.
+    ///
+    /// Returns the number of items and the bytes after the array.
+    #[inline(always)]
+    pub(crate) fn read_array<'de>(
+        self,
+        mut bytes: &'de [u8],
+        read_items: impl FnOnce(usize, &mut &'de [u8]) -> Option<()>,
+    ) -> Option<(usize, &'de [u8])> {
+        if self.null_byte != 1 {
+            bytes = bytes.strip_prefix(&[self.null_byte ^ 2])?;
+        }
+        let (count, len) = length(first_word(bytes))?;
+        bytes = bytes.get(len..)?;
+        if count > 0 {
+            read_items(count, &mut bytes)?;
+            bytes = bytes.strip_prefix(&[0])?;
+        }
+        Some((count, bytes))
+    }
 }
 
 /// A varint of nine or ten bytes, as ids and hashes are.
@@ -134,20 +154,49 @@ fn long_varint(bytes: &[u8]) -> Option<(u64, usize)> {
     }
 }
 
+/// The first eight of `bytes`, with zeros for any that they lack. A value that takes in one of those
+/// is then found to be longer than the input.
+#[inline(always)]
+fn first_word(bytes: &[u8]) -> u64 {
+    #[cold]
+    #[inline(never)]
+    fn padded(bytes: &[u8]) -> u64 {
+        bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
+    }
+    bytes.first_chunk().map_or_else(|| padded(bytes), |&word| u64::from_le_bytes(word))
+}
+
+/// The length or the count that `word` starts with, unless it is negative, and the size of its varint.
+#[inline(always)]
+fn length(word: u64) -> Option<(usize, usize)> {
+    if word & 0x81 == 0 {
+        Some(((word & 0x7F) as usize >> 1, 1))
+    } else if word & 0x8001 == 0 {
+        Some(((word & 0x7F) as usize >> 1 | (word & 0x7F00) as usize >> 2, 2))
+    } else {
+        unlikely();
+        let (bits, len) = varint::from_word(word).filter(|(bits, _)| bits & 1 == 0)?;
+        Some(((bits >> 1).try_into().ok()?, len))
+    }
+}
+
 /// The payload that `bytes`, which begin with `word`, start with, and its length with that of its
-/// prefix. Only prefixes of one or two bytes are read, with no branch between the two.
+/// prefix.
 #[inline(always)]
 fn payload(word: u64, bytes: &[u8]) -> Option<(&[u8], usize)> {
-    let has_two = (word >> 7 & 1) as usize;
-    let high = (word >> 8 & 0xFF) as usize & has_two.wrapping_neg();
-    if (word & 1) as usize | high >> 7 != 0 {
-        return None;
-    }
-    let (start, len) = (1 + has_two, (word as usize & 0x7F) >> 1 | high << 6);
-    Some((bytes.get(start..start + len)?, start + len))
+    let (len, start) = length(word)?;
+    let end = start.checked_add(len)?;
+    Some((bytes.get(start..end)?, end))
 }
 
 impl<'de> Decoder<'de, '_> {
+    /// Whether `levels` more levels and `memory` more bytes are within the limits.
+    #[inline(always)]
+    pub(crate) fn allows(&self, levels: usize, memory: usize) -> bool {
+        let (levels_left, memory_left) = self.left();
+        levels <= levels_left && memory <= memory_left
+    }
+
     /// Runs `read` on what is left of the input, and moves to where it stops.
     #[inline(always)]
     pub(crate) fn quickly<T>(&mut self, read: impl FnOnce(&mut &'de [u8]) -> T) -> T {

@@ -96,6 +96,26 @@ fn newtypes_tuples_and_bytes_meet_their_types() {
 }
 
 #[test]
+fn the_schemas_of_apache_avros_derive_are_met() {
+    #[derive(Serialize, Deserialize, Debug, PartialEq)]
+    struct Id(i64);
+    #[derive(Serialize, Deserialize, Debug, PartialEq)]
+    enum Key {
+        Text(String),
+        Mail(String),
+    }
+    round_trip(Some(Id(7)), "schema Id?; record Id { long field_0; }", "{'Id':{'field_0':7}}");
+    let keys = "schema union { Text, Mail }; record Text { string field_0; } record Mail { string field_0; }";
+    round_trip(Key::Mail("a".into()), keys, "{'Mail':{'field_0':'a'}}");
+    let fixed = |name, size| {
+        format!("namespace org.apache.avro.rust; schema {name}; fixed {name}({size});")
+    };
+    round_trip(u64::from_le_bytes(*b"abcdefgh"), &fixed("u64", 8), "'abcdefgh'");
+    round_trip(-1_i128, &fixed("i128", 16), &format!("'{}'", "ÿ".repeat(16)));
+    round_trip(u128::MAX, &fixed("u128", 16), &format!("'{}'", "ÿ".repeat(16)));
+}
+
+#[test]
 fn a_sequence_of_unknown_length_is_written_in_blocks() {
     struct Odd;
     impl Serialize for Odd {

@@ -10,6 +10,7 @@ use super::Deserializer;
 use super::access::{Entries, Fields, Items};
 use crate::logical::Duration;
 use crate::program::{Checks, Shape, Token, narrows_exactly};
+use crate::serde::names::wide_integer;
 use crate::serde::tuples;
 use crate::text::logical;
 use crate::wire::Encoder;
@@ -50,6 +51,7 @@ enum Form<'a, 'de> {
     Token(Token<'a, 'de>),
     Text(String),
     Wide(i128),
+    Unsigned(u128),
     Numbers(Vec<i64>),
     Sequence(&'de [u8]),
 }
@@ -95,6 +97,7 @@ impl<'a, 'de> Deserializer<'a, 'de, '_> {
                     Ok(number) => visitor.visit_u64(number),
                     Err(_) => visitor.visit_i128(number),
                 },
+                Form::Unsigned(number) => visitor.visit_u128(number),
                 Form::Numbers(numbers) => numbers.into_deserializer().deserialize_any(visitor),
                 Form::Sequence(bytes) => {
                     SeqDeserializer::new(bytes.iter().copied()).deserialize_any(visitor)
@@ -111,6 +114,17 @@ impl<'a, 'de> Deserializer<'a, 'de, '_> {
         let (wanted, logical) = (self.settle(wanted, token), op.node.logical);
         if let Token::Bytes(bytes) | Token::Fixed(bytes) = token {
             self.input.allocate::<u8>(bytes.len())?;
+        }
+        if let (Token::Fixed(bytes), Wanted::Integer) = (token, wanted)
+            && let Some((_, has_sign)) = wide_integer(context.layout(), op.node)
+        {
+            let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte));
+            let is_signed = has_sign || i128::try_from(bits).is_ok();
+            return Ok(if is_signed {
+                Form::Wide(bits.cast_signed())
+            } else {
+                Form::Unsigned(bits)
+            });
         }
         Ok(match (token, wanted, logical) {
             (Token::LossyString(bytes), ..) => Form::Text(String::from_utf8_lossy(bytes).into()),

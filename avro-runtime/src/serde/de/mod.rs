@@ -12,10 +12,11 @@ use std::cell::Cell;
 
 use access::{Entries, Fields};
 use convert::Wanted;
-use serde::de::{self, Deserialize, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, SeqAccess, Visitor};
 pub(super) use variant::VariantTable;
 
 use super::bindings::{Bindings, Names, lasting_bytes};
+use super::names::newtype_record;
 use crate::program::{Code, Layout, Op, Program, Selected, decimal_bytes, uuid_text};
 use crate::wire::{self, Decoder};
 use crate::{Error, ErrorKind, Result};
@@ -187,6 +188,28 @@ impl<'a, 'de, 'i> Deserializer<'a, 'de, 'i> {
         })
     }
 
+    /// Reads what a newtype holds, which may be wrapped in a record of its own.
+    #[inline(always)]
+    fn newtype<T: DeserializeSeed<'de>>(self, seed: T) -> Result<T::Value> {
+        match newtype_record(self.context.layout(), &self.op.node) {
+            Some(_) => self.wrapped(seed),
+            None => seed.deserialize(self),
+        }
+    }
+
+    #[inline(never)]
+    fn wrapped<T: DeserializeSeed<'de>>(self, seed: T) -> Result<T::Value> {
+        self.select(|_, value| {
+            let record = value.as_ref().and_then(|value| value.context.program.record_of(value.op));
+            let (Some(Deserializer { context, input, .. }), Some(record)) = (value, record) else {
+                return Err(de::Error::custom("the value is null, and the newtype is no `Option`"));
+            };
+            Fields::visit(context, record, input, |fields| {
+                Ok(fields.next_element_seed(seed)?.expect("the record has one field"))
+            })
+        })
+    }
+
     /// Reads a record or a map, whose branch is selected, as a struct.
     #[inline(always)]
     fn structure<V: Visitor<'de>>(self, fields: Names, visitor: V) -> Result<V::Value> {
@@ -198,6 +221,18 @@ impl<'a, 'de, 'i> Deserializer<'a, 'de, 'i> {
             return Fields::visit(context, record, input, |fields| visitor.visit_seq(fields));
         }
         Entries::visit(context, op, input, visitor)
+    }
+}
+
+/// Hands a deserializer to the visitor of a newtype struct.
+struct Newtype<V>(V);
+
+impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for Newtype<V> {
+    type Value = V::Value;
+
+    #[inline(always)]
+    fn deserialize<D: de::Deserializer<'de>>(self, value: D) -> Result<V::Value, D::Error> {
+        self.0.visit_newtype_struct(value)
     }
 }
 
@@ -306,7 +341,7 @@ impl<'de> de::Deserializer<'de> for Deserializer<'_, 'de, '_> {
         _: &'static str,
         visitor: V,
     ) -> Result<V::Value> {
-        visitor.visit_newtype_struct(self)
+        self.newtype(Newtype(visitor))
     }
 
     #[inline]

@@ -211,7 +211,7 @@ impl<'de> VariantAccess<'de> for Variant<'_, 'de, '_> {
 
     fn newtype_variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Result<T::Value> {
         match self.value {
-            Some(value) => seed.deserialize(value),
+            Some(value) => value.newtype(seed),
             None => seed.deserialize(().into_deserializer()),
         }
     }

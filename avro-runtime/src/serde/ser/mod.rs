@@ -79,6 +79,21 @@ impl Serializer<'_, '_> {
         }
         self.convert(value)
     }
+
+    #[inline(always)]
+    fn newtype<T: Serialize + ?Sized>(self, value: &T) -> Result<()> {
+        match names::newtype_record(self.context.layout, self.node) {
+            Some(_) => self.wrapped(value),
+            None => value.serialize(self),
+        }
+    }
+
+    #[inline(never)]
+    fn wrapped<T: Serialize + ?Sized>(self, value: &T) -> Result<()> {
+        let mut record = RecordWriter::start(self)?;
+        record.field(names::NEWTYPE_FIELD, value)?;
+        record.finish()
+    }
 }
 
 macro_rules! scalars {
@@ -95,8 +110,8 @@ macro_rules! wide_integers {
         #[inline]
         fn $method(self, value: $rust) -> Result<()> {
             match i64::try_from(value) {
-                Ok(value) => self.serialize_i64(value),
-                Err(_) => self.beyond_long(&value),
+                Ok(long) if self.context.layout.write_as_it_is(Scalar::Long(long), self.node, self.out) => Ok(()),
+                _ => self.wide_integer(value.into()),
             }
         }
     )*};
@@ -181,10 +196,7 @@ impl<'a, 'b> ser::Serializer for Serializer<'a, 'b> {
         name: &'static str,
         value: &T,
     ) -> Result<()> {
-        match self.node.shape {
-            Shape::Union { .. } => value.serialize(self.in_branch_named(name, 0)),
-            _ => value.serialize(self),
-        }
+        self.in_branch_named(name, 0).newtype(value)
     }
 
     #[inline]
@@ -196,7 +208,7 @@ impl<'a, 'b> ser::Serializer for Serializer<'a, 'b> {
         value: &T,
     ) -> Result<()> {
         self.out.check_stack()?;
-        value.serialize(self.in_variant(index, variant)?)
+        self.in_variant(index, variant)?.newtype(value)
     }
 
     #[inline]

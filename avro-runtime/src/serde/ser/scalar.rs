@@ -1,16 +1,15 @@
 //! Writes a value that holds no others, where it is not just of the schema's type.
 
-use std::fmt::Display;
-
 use avro_idl::ir::Logical;
 use avro_idl::logical::Meaning;
+use bigdecimal::num_bigint::BigInt;
 
 use super::Serializer;
 use super::record::RecordWriter;
 use crate::Result;
 use crate::logical::{BigDecimal, Uuid, units};
 use crate::program::{Fit, Layout, Node, Scalar, Shape};
-use crate::serde::names::branch_named;
+use crate::serde::names::{branch_named, wide_integer};
 use crate::text::logical::{big_decimal, uuid};
 use crate::wire::Encoder;
 
@@ -88,19 +87,28 @@ impl Serializer<'_, '_> {
         }
     }
 
-    /// Writes an integer that no `long` holds, which only a decimal can.
-    #[cold]
-    pub(super) fn beyond_long(self, value: &dyn Display) -> Result<()> {
-        let (layout, number) = (self.context.layout, big_decimal(&value.to_string())?);
-        let is_decimal = |node: Node| {
-            node.logical.is_some_and(|logical| logical.row().meaning == Meaning::Decimal)
+    /// Writes a `u64`, an `i128` or a `u128`.
+    #[inline(never)]
+    pub(super) fn wide_integer(self, value: BigInt) -> Result<()> {
+        let (layout, node) = (self.context.layout, *self.node);
+        let types = || layout.branches(node).chain([node]);
+        let bytes = |(size, has_sign)| match has_sign {
+            true => Some(i128::try_from(&value).ok()?.to_le_bytes().to_vec()),
+            false if size == 8 => Some(u64::try_from(&value).ok()?.to_le_bytes().to_vec()),
+            false => Some(u128::try_from(&value).ok()?.to_le_bytes().to_vec()),
         };
-        if !is_decimal(*self.node) && !layout.branches(*self.node).any(is_decimal) {
-            return Err(
-                layout.mismatch(*self.node, &format_args!("{value}, which is beyond a long"))
-            );
+        if let Some(bytes) = wide_integer(layout, node).and_then(bytes) {
+            return self.scalar(Scalar::Bytes(&bytes));
         }
-        layout.write_scalar(Scalar::BigDecimal(&number), self.node, self.out)
+        if let Ok(long) = i64::try_from(&value) {
+            return self.convert(Scalar::Long(long));
+        }
+        if !types().any(|node| {
+            node.logical.is_some_and(|logical| logical.row().meaning == Meaning::Decimal)
+        }) {
+            return Err(layout.mismatch(node, &format_args!("{value}, which is beyond a long")));
+        }
+        layout.write_scalar(Scalar::BigDecimal(&value.into()), self.node, self.out)
     }
 
     /// A unit struct is a record with no fields, or a null.

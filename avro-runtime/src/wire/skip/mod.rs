@@ -113,7 +113,18 @@ impl Skipper {
 
     #[inline(never)]
     fn op_at(&self, run: &Run, at: usize, input: &mut Decoder<'_, '_>) -> Result<()> {
-        self.op(&run.ops[at], input).map_err(|error| run.blame(error, at))
+        let op = &run.ops[at];
+        if let Code::Array(items) = op.code
+            && let items = self.run(items)
+            && items.is_flat
+            && input.allows(2, 0)
+            && let Some((_, rest)) =
+                run.steps[at].read_array(input.rest(), |count, rest| items.skip_flat(count, rest))
+        {
+            input.set_rest(rest);
+            return Ok(());
+        }
+        self.op(op, input).map_err(|error| run.blame(error, at))
     }
 
     #[inline(always)]
@@ -121,7 +132,7 @@ impl Skipper {
         &self.runs[id.0 as usize]
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn op(&self, op: &Op, input: &mut Decoder<'_, '_>) -> Result<()> {
         if let Some(null) = op.null_branch
             && input.branch_index(2)? == usize::from(null)
@@ -156,11 +167,7 @@ impl Skipper {
         let mut before = 0;
         while let (count @ 1.., size) = input.block(!have_keys && items.is_empty)? {
             let size = size.or_else(|| count.checked_mul(items.width.filter(|_| !have_keys)?));
-            let is_skipped = match size {
-                Some(size) => input.jump(size)?,
-                None => !have_keys && items.skip_quickly(count, input),
-            };
-            if !is_skipped {
+            if !size.map_or(Ok(false), |size| input.jump(size))? {
                 self.one_by_one(id, have_keys, before..before + count, input)?;
             }
             before += count;
@@ -188,29 +195,27 @@ impl Skipper {
 }
 
 impl Run {
-    /// Skips the run `times` times if its short ways all serve. If not, nothing is read, and going
-    /// one by one finds any fault.
+    /// Moves `rest` past a flat run, `times` times. If that fails, going one by one finds the fault.
     #[inline(always)]
-    fn skip_quickly(&self, times: usize, input: &mut Decoder<'_, '_>) -> bool {
-        if !self.is_flat || self.record.is_some() && !input.can_enter() {
-            return false;
-        }
-        let mut rest = input.rest();
-        let varints =
-            |has_ints| varint::span(rest, times.saturating_mul(self.steps.len()), has_ints);
-        if let Some(len) = self.only_varints.and_then(varints) {
-            input.advance(len);
-            return true;
+    fn skip_flat(&self, times: usize, rest: &mut &[u8]) -> Option<()> {
+        /// For fewer varints than this, counting their ends saves nothing.
+        const MANY: usize = 12;
+        let count = times.checked_mul(self.steps.len()).filter(|&count| count <= rest.len())?;
+        let len = match (self.width, self.only_varints) {
+            (Some(width), _) => times.checked_mul(width),
+            (_, Some(has_ints)) if count >= MANY => varint::span(rest, count, has_ints),
+            _ => None,
+        };
+        if let Some(len) = len {
+            *rest = rest.get(len..)?;
+            return Some(());
         }
         for _ in 0..times {
             for step in &self.steps {
-                if step.read(&mut rest, |_| ()).is_none() {
-                    return false;
-                }
+                step.read(rest, |_| ())?;
             }
         }
-        input.set_rest(rest);
-        true
+        Some(())
     }
 
     /// Adds the name of the field whose op, at position `at`, has failed.
