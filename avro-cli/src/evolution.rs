@@ -4,11 +4,11 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use avro_idl::resolve::{Mode, Report};
-use avro_idl::{Compilation, Compiler, Limits, Schema};
+use avro_idl::{Compilation, Limits, Schema};
 
 use crate::failure::{Failure, Result};
 use crate::io;
-use crate::registry::RegistryArgs;
+use crate::registry::{RegistryArgs, old_versions};
 use crate::schema_args::SchemaArgs;
 
 #[derive(clap::Subcommand)]
@@ -28,15 +28,14 @@ pub(crate) struct Compat {
     /// The old versions, and then the new one: .avdl, .avsc or .avpr files, or folders of them
     #[arg(required = true, value_name = "OLD... NEW")]
     versions: Vec<PathBuf>,
-    /// What the new version must be able to do
-    #[arg(long, ignore_case = true, default_value = "backward")]
-    mode: ModeArg,
+    /// What the new version must be able to do [default: backward; with --subject, its level]
+    ///
+    /// With --subject, it is checked against every version of that subject.
+    #[arg(long, ignore_case = true)]
+    mode: Option<ModeArg>,
     /// How to print the report
     #[arg(long, default_value = "text")]
     format: Format,
-    /// Take every version of this subject in the registry as an OLD
-    #[arg(long, requires = "registry")]
-    subject: Option<String>,
     #[command(flatten)]
     registry: RegistryArgs,
     #[command(flatten)]
@@ -69,10 +68,10 @@ impl Command {
 
 impl Compat {
     fn run(self, limits: &Limits) -> Result {
-        if self.registry.is_given() && self.subject.is_none() {
+        if self.registry.is_given() && self.registry.subject.is_none() {
             return Err(Failure::usage("with --registry, name the old versions with --subject"));
         }
-        let has_old = self.versions.len() > 1 || self.subject.is_some();
+        let has_old = self.versions.len() > 1 || self.registry.is_given();
         let Some((new, old)) = self.versions.split_last().filter(|_| has_old) else {
             return Err(Failure::usage("give at least one old schema, and then the new one"));
         };
@@ -93,38 +92,30 @@ impl Compat {
         Err(Failure::input(format!("`{}` is a breaking change", io::input_name(Some(new)))))
     }
 
-    /// Fetches the versions of the subject, each as an indented text of its own for a report to
-    /// point into.
-    fn registered(&self, limits: &Limits) -> Result<Vec<Schema>> {
-        let (Some(registry), Some(subject)) = (self.registry.client(limits)?, &self.subject) else {
-            return Ok(Vec::new());
-        };
-        let compiler = Compiler::new().lenient(true).limits(*limits);
-        let fetch = |number| {
-            let text = registry.version(subject, number)?.schema.to_json_pretty();
-            Ok(compiler
-                .compile_text(&format!("<{subject} version {number}>"), &text)?
-                .main_schema()?)
-        };
-        registry.versions(subject)?.into_iter().map(fetch).collect()
+    /// Returns the direction to check in, and the versions of the subject to check against.
+    fn registered(&self, limits: &Limits) -> Result<(Mode, Vec<Schema>)> {
+        let given = self.mode.map(|mode| match mode {
+            ModeArg::Backward => Mode::Backward,
+            ModeArg::Forward => Mode::Forward,
+            ModeArg::Full => Mode::Full,
+        });
+        match (self.registry.client(limits)?, &self.registry.subject) {
+            (Some(registry), Some(subject)) => old_versions(&registry, subject, given, limits),
+            _ => Ok((given.unwrap_or(Mode::Backward), Vec::new())),
+        }
     }
 
     fn compare(
         &self,
         old: &[Compilation],
         new: &Compilation,
-        registered: Vec<Schema>,
+        (mode, registered): (Mode, Vec<Schema>),
     ) -> Result<Report> {
-        let mode = match self.mode {
-            ModeArg::Backward => Mode::Backward,
-            ModeArg::Forward => Mode::Forward,
-            ModeArg::Full => Mode::Full,
-        };
         let has_many =
             |types: &Compilation| types.schemas().len() > 1 && types.main_schema().is_err();
         let are_sets =
             self.versions.iter().any(|path| path.is_dir()) || old.iter().chain([new]).any(has_many);
-        if are_sets && self.args.type_name.is_none() && self.subject.is_none() {
+        if are_sets && self.args.type_name.is_none() && !self.registry.is_given() {
             return Ok(Report::for_folders(mode, old, new));
         }
         let files = old.iter().map(|old| self.args.pick(old));

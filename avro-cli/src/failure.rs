@@ -14,9 +14,11 @@ const WRONG_CALL: u8 = 2;
 const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
 
 /// Phrases of the libraries, and what the command says in their place.
-const FLAGS: [(&str, &str); 5] = [
+const FLAGS: [(&str, &str); 7] = [
     ("the option `lossy_utf8`", "with `--lossy`, tojson or fragtojson"),
     ("the option `ignore_unknown`", "`--ignore-unknown`"),
+    ("`Rules::Ignore`", "`--registry-rules ignore`"),
+    ("in the framing of AWS Glue", "in the framing of AWS Glue, which `--framing glue` reads"),
     ("a repair can", "`avroc repair` can"),
     (
         "looks like a single-object message",

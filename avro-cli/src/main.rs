@@ -7,6 +7,7 @@ mod container;
 mod data;
 mod evolution;
 mod generate;
+mod register;
 mod schemas;
 
 // What they share.
@@ -50,6 +51,8 @@ enum Command {
     Generate(generate::Command),
     #[command(flatten)]
     Evolution(evolution::Command),
+    /// Registers a schema under a subject of a schema registry, and prints its id
+    Register(register::Register),
     #[command(flatten)]
     Container(container::Command),
     #[command(flatten)]
@@ -70,6 +73,7 @@ impl Command {
             Self::Schemas(command) => command.run(limits),
             Self::Generate(command) => command.run(limits),
             Self::Evolution(command) => command.run(limits),
+            Self::Register(command) => command.run(limits),
             Self::Container(command) => command.run(limits),
             Self::Data(command) => command.run(limits),
             Self::Completions { shell } => {

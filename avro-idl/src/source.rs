@@ -17,6 +17,9 @@ pub struct Source {
 }
 
 impl Source {
+    /// The name of the outline that stands in for the text of a schema that was built in code.
+    pub const BUILT: &str = "<builder>";
+
     /// Drops a byte order mark and makes each line end an LF, so that neither changes a doc comment.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}');

@@ -51,7 +51,19 @@ struct Details {
     contexts: Vec<String>,
     /// The option under which the input would be read, and what that does. It ends the message.
     remedy: Option<&'static str>,
+    blame: Option<Blame>,
     source: Option<Box<dyn error::Error + Send + Sync>>,
+}
+
+/// What is at fault for a message that can't be read, if its own bytes are not.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Blame {
+    /// Its schema is unknown or can't be read.
+    Schema,
+    /// It holds a record of another name than the reader's.
+    OtherRecord,
+    /// The consumer is set up wrongly.
+    Setup,
 }
 
 enum Cause {
@@ -142,9 +154,28 @@ impl Error {
         self
     }
 
+    pub(crate) fn blame(&self) -> Option<Blame> {
+        self.0.blame
+    }
+
+    #[cold]
+    pub(crate) fn blaming(mut self, blame: Blame) -> Self {
+        self.0.blame = Some(blame);
+        self
+    }
+
     fn with_cause(kind: ErrorKind, cause: Cause) -> Self {
         let (path, place, contexts) = (Vec::new(), Place::Unknown, Vec::new());
-        Self(Box::new(Details { kind, cause, path, place, contexts, remedy: None, source: None }))
+        Self(Box::new(Details {
+            kind,
+            cause,
+            path,
+            place,
+            contexts,
+            remedy: None,
+            blame: None,
+            source: None,
+        }))
     }
 
     /// Says which limits were in force.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use avro_idl::Limits;
-use avro_runtime::message::{Frame, SchemaId};
+use avro_runtime::message::SchemaId;
 use avro_runtime::value::explain::{self, Span};
 
 use super::args::DataSchema;
@@ -49,34 +49,49 @@ impl Explain {
         let mut writers = self.framing.writers(schema.transpose()?, limits)?;
         let message = stream::read_one(&self.input, limits)?;
         to_stdout(|output| {
-            let frame = match Frame::split(&message) {
-                Ok(frame) => frame,
+            let mut buffer = Vec::new();
+            let (frame, after_compressed) = match writers.split(&message, &mut buffer) {
+                Ok(split) => split,
                 Err(error) => {
                     let start = &message[..message.len().min(ROW)];
                     rows(0, false, start, &format!("<-- FAULT: {error}"), output)?;
                     return Err(error.into());
                 }
             };
-            let start = show_id(frame.id(), output)?;
+            let start = show_id(frame.id(), &message, output)?;
             let writer = writers.schema(frame.id()).map_err(Failure::input)?;
             if frame.id().is_raw(&writer) {
                 return Ok(rows(start, false, frame.body(), "bytes, with no length", output)?);
             }
-            Ok(explain::datum(frame.body(), &writer, limits, |mut span| {
-                span.offset += start;
+            if let Some(rest) = after_compressed {
+                let stored = &message[start as usize..message.len() - rest.len()];
+                rows(start, false, stored, "zlib data", output)?;
+            }
+            explain::datum(frame.body(), &writer, limits, |mut span| {
+                span.is_decompressed = after_compressed.is_some();
+                span.offset += if span.is_decompressed { 0 } else { start };
                 show(span, output)
-            })?)
+            })?;
+            match after_compressed.map_or(0, <[u8]>::len) {
+                0 => Ok(()),
+                len => Err(Failure::input(format!("{len} bytes left over after the zlib data"))),
+            }
         })
     }
 }
 
 /// Shows what comes before a message's datum, and returns its length.
-fn show_id(id: SchemaId, output: &mut impl Write) -> io::Result<u64> {
+fn show_id(id: SchemaId, message: &[u8], output: &mut impl Write) -> io::Result<u64> {
     let (len, label) = match id {
         SchemaId::Fingerprint(_) => (2, "frame: single-object marker"),
+        SchemaId::Glue(_) if message[1] == 0 => (2, "frame: AWS Glue, not compressed"),
+        SchemaId::Glue(_) => (2, "frame: AWS Glue, compressed with zlib"),
+        SchemaId::ApicurioGlobal(_) | SchemaId::ApicurioContent(_) => {
+            (1, "frame: Apicurio magic byte")
+        }
         _ => (1, "frame: Confluent magic byte"),
     };
-    let bytes = id.to_bytes();
+    let bytes = &message[..id.to_bytes().len()];
     rows(0, false, &bytes[..len], label, output)?;
     rows(len as u64, false, &bytes[len..], &format!("frame: schema {id}"), output)?;
     Ok(bytes.len() as u64)

@@ -6,7 +6,8 @@ use avro_idl::{Limits, Schema};
 use avro_runtime::json::Printer;
 
 use super::args::{ParserArgs, ReaderArgs, SchemaAndInput, StyleArgs};
-use super::framing::{FramingArgs, IdArgs};
+use super::framing::FramingArgs;
+use super::id_args::IdArgs;
 use super::lines::to_stdout;
 use super::messages;
 use super::stream::{self, Step};

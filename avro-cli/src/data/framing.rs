@@ -2,7 +2,7 @@
 
 use avro_idl::{Limits, Schema};
 use avro_runtime::message::registry::Registry;
-use avro_runtime::message::{SchemaId, SchemaSource};
+use avro_runtime::message::{Frame, SchemaId, SchemaSource};
 
 use crate::failure::{Failure, Result};
 use crate::registry::RegistryArgs;
@@ -17,11 +17,17 @@ pub(super) struct FramingArgs {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Framing {
+pub(super) enum Framing {
     /// C3 01 and the schema's fingerprint
     SingleObject,
     /// 00 and a 4-byte id, or 01 and a GUID
     Confluent,
+    /// 03, a byte for the compression, and the UUID of a schema version in AWS Glue
+    Glue,
+    /// 00 and Apicurio's 8-byte globalId
+    ApicurioGlobal,
+    /// 00 and Apicurio's 8-byte contentId
+    ApicurioContent,
 }
 
 impl FramingArgs {
@@ -29,11 +35,14 @@ impl FramingArgs {
         self.framing.is_some() || self.registry.is_given()
     }
 
-    fn framing(&self) -> Result<Framing> {
+    pub(super) fn framing(&self) -> Result<Framing> {
         match self.framing {
             Some(Framing::SingleObject) if self.registry.is_given() => {
                 Err(Failure::usage("a registry has no fingerprints: use --framing confluent"))
             }
+            Some(Framing::Glue) if self.registry.is_given() => Err(Failure::usage(
+                "avroc can't ask AWS Glue for a schema: give it with --schema-file",
+            )),
             framing => Ok(framing.unwrap_or(Framing::Confluent)),
         }
     }
@@ -53,7 +62,7 @@ impl FramingArgs {
                 ));
             }
         };
-        Ok(Writers { framing, source })
+        Ok(Writers { framing, source, limits: *limits })
     }
 }
 
@@ -61,6 +70,7 @@ impl FramingArgs {
 pub(super) struct Writers {
     framing: Framing,
     source: Source,
+    limits: Limits,
 }
 
 enum Source {
@@ -70,10 +80,29 @@ enum Source {
 }
 
 impl Writers {
+    /// Takes apart the message that `bytes` start with. If it is compressed, its body goes to
+    /// `buffer`, and the bytes after the message are returned too.
+    pub(super) fn split<'a>(
+        &self,
+        bytes: &'a [u8],
+        buffer: &'a mut Vec<u8>,
+    ) -> avro_runtime::Result<(Frame<'a>, Option<&'a [u8]>)> {
+        let frame = match self.framing {
+            Framing::Glue => return Frame::split_glue_prefix(bytes, buffer, &self.limits),
+            Framing::ApicurioGlobal => Frame::split_apicurio(bytes, None, SchemaId::ApicurioGlobal),
+            Framing::ApicurioContent => {
+                Frame::split_apicurio(bytes, None, SchemaId::ApicurioContent)
+            }
+            Framing::SingleObject | Framing::Confluent => Frame::split(bytes),
+        };
+        Ok((frame?, None))
+    }
+
     pub(super) fn schema(&mut self, id: SchemaId) -> std::result::Result<Schema, String> {
         let (found, name) = match id {
             SchemaId::Fingerprint(_) => (Framing::SingleObject, "single-object"),
-            _ => (Framing::Confluent, "confluent"),
+            SchemaId::Id(_) | SchemaId::Guid(_) => (Framing::Confluent, "confluent"),
+            _ => (self.framing, ""),
         };
         if found != self.framing {
             return Err(format!("the message has the other framing: use --framing {name}"));
@@ -91,71 +120,11 @@ impl Writers {
             }
             Source::Given(schema, first) => match *first.get_or_insert(id) {
                 first if first == id => Ok(schema.clone()),
+                first if found == Framing::Glue => {
+                    Err(format!("the schema changes from {first} to {id}"))
+                }
                 first => Err(format!("the schema changes from {first} to {id}: use --registry")),
             },
         }
     }
-}
-
-/// Which id the messages that are written get.
-#[derive(clap::Args)]
-pub(super) struct IdArgs {
-    /// Write with the newest version of this subject or, if a schema is given, with its id there
-    #[arg(long, requires = "registry", conflicts_with = "schema_id")]
-    subject: Option<String>,
-    /// The id to write in Confluent's framing: a number or a GUID
-    #[arg(long, value_name = "ID", value_parser = parse_id)]
-    schema_id: Option<SchemaId>,
-}
-
-impl IdArgs {
-    /// Returns the id to write, if there is a framing, and the schema. Nothing is ever registered.
-    pub(super) fn choose(
-        &self,
-        args: &FramingArgs,
-        schema: Option<Schema>,
-        limits: &Limits,
-    ) -> Result<(Option<SchemaId>, Schema)> {
-        let framing = args.is_given().then(|| args.framing()).transpose()?;
-        let (id, schema) = match (framing, self.schema_id, schema) {
-            (None | Some(Framing::SingleObject), Some(_), _) => {
-                return Err(Failure::usage("--schema-id goes with --framing confluent"));
-            }
-            (None, None, Some(schema)) => return Ok((None, schema)),
-            (Some(Framing::SingleObject), None, Some(schema)) => {
-                (SchemaId::Fingerprint(schema.fingerprint()), schema)
-            }
-            (_, Some(id), schema) => {
-                (id, args.writers(schema, limits)?.schema(id).map_err(Failure::input)?)
-            }
-            (_, None, schema) => {
-                let missing = "give the id, with --schema-id or with --registry and --subject";
-                let registry = args.registry.client(limits)?;
-                let (registry, subject) =
-                    registry.zip(self.subject.as_ref()).ok_or_else(|| Failure::usage(missing))?;
-                under_subject(&registry, subject, schema)?
-            }
-        };
-        Ok((Some(id), schema))
-    }
-}
-
-fn under_subject(
-    registry: &Registry,
-    subject: &str,
-    schema: Option<Schema>,
-) -> Result<(SchemaId, Schema)> {
-    let Some(schema) = schema else {
-        let latest = registry.latest(subject)?;
-        return Ok((SchemaId::Id(latest.id), latest.schema));
-    };
-    match registry.lookup(subject, &schema)? {
-        Some(found) => Ok((SchemaId::Id(found.id), schema)),
-        None => Err(Failure::input(format!("the schema is no version of the subject `{subject}`"))),
-    }
-}
-
-fn parse_id(text: &str) -> std::result::Result<SchemaId, &'static str> {
-    let id = text.parse().map(SchemaId::Id).or_else(|_| text.parse().map(SchemaId::Guid));
-    id.map_err(|_| "expected a number below 2^32, or a GUID")
 }

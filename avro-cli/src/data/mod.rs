@@ -5,6 +5,7 @@ mod explain;
 mod files;
 mod fragments;
 mod framing;
+mod id_args;
 mod lines;
 mod messages;
 mod stream;

@@ -8,7 +8,11 @@ mod hostile;
 mod message;
 #[cfg(unix)]
 mod output;
+mod registry;
 mod schemas;
+#[path = "../../../avro-runtime/tests/message/registry/server.rs"]
+mod server;
+mod tls;
 
 use std::io::{Seek, Write};
 use std::path::Path;
@@ -57,6 +61,9 @@ fn command(args: &[&str], stdin: impl AsRef<[u8]>) -> Command {
     input.rewind().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_avroc"));
     command.env_remove("AVROC_REGISTRY_LOGIN").env_remove("AVROC_REGISTRY_TOKEN");
+    for proxy in ["ALL_PROXY", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"] {
+        command.env_remove(proxy).env_remove(proxy.to_lowercase());
+    }
     command.args(args).stdin(input);
     command
 }

@@ -1,20 +1,8 @@
 //! The commands on framed messages, and against a stand-in for a registry.
 
-#[path = "../../../avro-runtime/tests/message/registry/server.rs"]
-mod server;
-
-use std::io::Write;
-use std::net::TcpListener;
-use std::sync::Arc;
-use std::{fs, thread};
-
-use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
-use rustls::crypto::aws_lc_rs;
-use rustls::pki_types::PrivatePkcs8KeyDer;
-use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::json;
-use server::{Request, Server, failure, ok};
 
+use crate::server::{Server, failure};
 use crate::{Run, command};
 
 const V1: &str = r#"{"type":"record","name":"R","fields":[{"name":"a","type":"int"}]}"#;
@@ -24,7 +12,7 @@ const GUID: &str = "01020304-0506-0708-090a-0b0c0d0e0f10";
 const SINGLE: &[u8] = b"\xC3\x01\x8F\x5C\x39\x3F\x1A\xD5\x75\x72\x0A";
 
 /// `line` is split at spaces. Words of the form `AVROC_X=y` go to the environment.
-fn avroc(line: &str, stdin: impl AsRef<[u8]>) -> Run {
+pub(crate) fn avroc(line: &str, stdin: impl AsRef<[u8]>) -> Run {
     let (variables, args): (Vec<_>, Vec<_>) =
         line.split(' ').partition(|word| word.starts_with("AVROC_"));
     Run::of(command(&args, stdin).envs(variables.iter().filter_map(|word| word.split_once('='))))
@@ -50,10 +38,13 @@ fn registry() -> Server {
 #[test]
 fn each_framing_goes_there_and_back_with_a_given_schema() {
     let by_guid: Vec<u8> = [1].into_iter().chain(1..=16).chain([10]).collect();
+    let glue: Vec<u8> = [3, 0].into_iter().chain(1..=16).chain([10]).collect();
     let cases = [
         ("single-object", String::new(), SINGLE),
         ("confluent", " --schema-id 258".into(), b"\0\0\0\x01\x02\x0A"),
         ("confluent", format!(" --schema-id {GUID}"), &by_guid),
+        ("glue", format!(" --schema-id {GUID}"), &glue),
+        ("apicurio-global", " --schema-id 258".into(), b"\0\0\0\0\0\0\0\x01\x02\x0A"),
     ];
     for (framing, id, message) in cases {
         let written = avroc(&format!("jsontofrag --framing {framing}{id} \"int\" -"), "5 5");
@@ -184,9 +175,9 @@ fn explain_labels_the_frame_and_counts_from_its_start() {
 }
 
 #[test]
-fn compat_checks_against_every_registered_version() {
+fn compat_with_a_mode_checks_against_every_registered_version() {
     let server = registry();
-    let line = format!("compat --registry {} --subject s -", server.url);
+    let line = format!("compat --mode backward --registry {} --subject s -", server.url);
     assert_eq!(avroc(&line, V2).text(), "backward compatible\n");
 
     // This reads version 2, but not version 1.
@@ -195,7 +186,6 @@ fn compat_checks_against_every_registered_version() {
     let report = String::from_utf8(broken.stdout).unwrap();
     assert!(report.contains("<s version 1>") && !report.contains("version 2"), "{report}");
 
-    avroc(&line.replace("subject s", "subject t"), V2).assert_fails(1, "/subjects/t/versions: 404");
     avroc(&line.replace(" --subject s", ""), V2).assert_fails(2, "--subject");
     avroc("compat --subject s -", V2).assert_fails(2, "--registry");
 }
@@ -216,52 +206,21 @@ fn credentials_come_from_the_environment_or_the_url_and_are_not_shown() {
     }
 }
 
-fn authority() -> CertifiedIssuer<'static, KeyPair> {
-    let mut params = CertificateParams::default();
-    params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-    params.distinguished_name.push(rcgen::DnType::CommonName, "a test's authority");
-    CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap()
-}
-
-/// A registry in which every schema is `int`, with a certificate for `host`. Returns its URL.
-fn tls_registry(host: &str, authority: &CertifiedIssuer<'_, KeyPair>) -> String {
-    let key = KeyPair::generate().unwrap();
-    let certificate = CertificateParams::new([host.to_owned()]).unwrap().signed_by(&key, authority);
-    let key = PrivatePkcs8KeyDer::from(key.serialize_der());
-    let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into());
-    let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
-    let config = config.with_single_cert(vec![certificate.unwrap().into()], key.into()).unwrap();
-    let (config, listener) = (Arc::new(config), TcpListener::bind("127.0.0.1:0").unwrap());
-    let url = format!("https://{}", listener.local_addr().unwrap());
-    thread::spawn(move || {
-        for socket in listener.incoming().flatten() {
-            let mut tls = StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), socket);
-            if Request::read(&mut tls).is_ok() {
-                tls.write_all(ok(&json!({ "schema": "\"int\"" })).as_bytes()).unwrap();
-            }
-        }
-    });
-    url
-}
-
 #[test]
-fn a_private_authority_is_trusted_only_when_given_and_only_for_its_host() {
-    let (ours, other, file) = (authority(), authority(), tempfile::NamedTempFile::new().unwrap());
-    let (url, message) = (tls_registry("127.0.0.1", &ours), b"\0\0\0\0\x01\x0A");
-    let trusting = |url: &str, pem: String| {
-        fs::write(&file, pem).unwrap();
-        avroc(
-            &format!("fragtojson --registry {url} --registry-ca {}", file.path().display()),
-            message,
-        )
-    };
-    let bundle = format!("# Two authorities\n{}\n{}", other.pem(), ours.pem());
-    let from_windows = format!("\u{feff}{}", ours.pem().replace('\n', "\r\n"));
-    for pem in [ours.pem(), bundle, from_windows] {
-        assert_eq!(trusting(&url, pem).text(), "5\n");
+fn compressed_glue_messages_lie_end_to_end_with_others() {
+    use avro_runtime::message::{Encoder, SchemaId};
+
+    let encoder = Encoder::<str>::new(SchemaId::Glue(GUID.parse().unwrap())).unwrap();
+    let plain = encoder.encode_to_vec("a").unwrap();
+    let packed = encoder.compressed(true).encode_to_vec("b").unwrap();
+    let glue = "--framing glue --schema \"string\"";
+    let read = avroc(&format!("fragtojson {glue}"), [&packed[..], &plain, b"\n", &packed].concat());
+    assert_eq!(read.text(), "\"b\"\n\"a\"\n\"b\"\n");
+    avroc(&format!("fragtojson {glue}"), &packed[..20]).assert_fails(1, "inside its zlib data");
+
+    let explained = avroc(&format!("explain {glue}"), &packed).text();
+    for words in [GUID, "compressed with zlib", "+1  62"] {
+        assert!(explained.contains(words), "{explained}");
     }
-    let rejected = "/schemas/ids/1: TLS failed";
-    avroc(&format!("fragtojson --registry {url}"), message).assert_fails(1, rejected);
-    trusting(&url, other.pem()).assert_fails(1, rejected);
-    trusting(&tls_registry("registry.invalid", &ours), ours.pem()).assert_fails(1, rejected);
+    avroc("fragtojson --framing confluent \"string\"", plain).assert_fails(1, "--framing glue");
 }

@@ -21,6 +21,13 @@ impl Table {
         Writer::new(self, Style::Flat).finish(Step::Definition(&self[id], ""))
     }
 
+    /// Returns `ty` as a schema that only names the types that are `defined` elsewhere.
+    pub fn json_naming(&self, ty: &Type, defined: &[NamedId]) -> String {
+        let mut writer = Writer::new(self, Style::SelfContained);
+        writer.defined.extend(defined.iter().map(|&id| self[id].name.full()));
+        writer.finish(Step::Type(ty, ""))
+    }
+
     /// Returns `ty`, with each named type as a reference by full name.
     pub fn type_json(&self, ty: &Type) -> String {
         Writer::new(self, Style::Flat).finish(Step::Type(ty, ""))

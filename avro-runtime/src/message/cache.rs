@@ -37,10 +37,14 @@ impl Key {
             SchemaId::Id(id) => Self { kind: 0, bits: id.into() },
             SchemaId::Fingerprint(print) => Self { kind: 1, bits: print.into() },
             SchemaId::Guid(guid) => Self { kind: 2, bits: u128::from_le_bytes(guid.into_bytes()) },
+            SchemaId::Glue(version) => Self { kind: 3, bits: version.as_u128() },
+            SchemaId::ApicurioGlobal(id) => Self { kind: 4, bits: id.into() },
+            SchemaId::ApicurioContent(id) => Self { kind: 5, bits: id.into() },
+            SchemaId::External(id) => Self { kind: 6, bits: id.as_u128() },
         }
     }
 
-    /// Returns the first slot to try. Ids count up, and the other two kinds are hashes already.
+    /// Returns the first slot to try. Ids count up, and the other kinds are hashes already.
     #[inline(always)]
     fn first_slot(self) -> usize {
         self.bits as usize % SLOTS

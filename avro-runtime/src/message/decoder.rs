@@ -4,13 +4,17 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::SchemaSource;
 use super::cache::{Cache, DEFAULT_CAPACITY};
-use super::readers::Readers;
+use super::failure::FailureRun;
+use super::readers::{Prepared, Readers};
+use super::{Frame, SchemaSource};
 use crate::record::{RecordReader, TypedReader};
 use crate::{Avro, ResolveOptions, Result, Schema};
 
-/// Reads messages of any framing straight into `T`, whichever schema wrote them.
+/// As many stray messages in a row are unlikely, and so few are quickly read again.
+const MAX_SCHEMA_FAILURES: u32 = 100;
+
+/// Reads messages straight into `T`, whichever schema wrote them.
 ///
 /// The first message of each [`SchemaId`](super::SchemaId) asks the source for its schema and plans
 /// how to read it. Later ones cost no request and no allocation beyond what `T` owns. Clones share
@@ -19,7 +23,7 @@ use crate::{Avro, ResolveOptions, Result, Schema};
 /// If `T` is an enum of records, a message of any of those records is read as its variant. If `T`
 /// borrows, one `Decoder<Order<'static>>` serves input of any lifetime.
 ///
-/// After an error, [`is_poison`](crate::Error::is_poison) and
+/// After an error, [`scope`](crate::Error::scope) and
 /// [`is_retryable`](crate::Error::is_retryable) say what a consumer should do. Offsets in errors
 /// count from the start of the datum.
 ///
@@ -74,6 +78,7 @@ impl<T, P> Decoder<T, P> {
             own_schema,
             prepare: Box::new(prepare),
             options: options.resolve,
+            failures: FailureRun::new(options.max_schema_failures),
         };
         Self { readers: Arc::new(readers), reader: PhantomData }
     }
@@ -130,6 +135,36 @@ impl<T, P> Decoder<T, P> {
         Ok(Some(value))
     }
 
+    /// Reads a message that is taken apart already. This is the way to the framings of AWS Glue and
+    /// Apicurio, and to an id that came apart from its message.
+    #[inline]
+    pub fn decode_frame<'de>(&self, frame: Frame<'de>) -> Result<T>
+    where
+        P: RecordReader<'de, T>,
+    {
+        self.readers.decode_frame(frame, Prepared::read)
+    }
+
+    /// Reads a frame as [`decode_frame`](Self::decode_frame) does, but over a value whose strings
+    /// and vectors are reused.
+    #[inline]
+    pub fn decode_frame_in_place<'de>(&self, value: &mut T, frame: Frame<'de>) -> Result<()>
+    where
+        P: RecordReader<'de, T>,
+    {
+        self.readers.decode_frame(frame, |prepared, datum| prepared.read_into(value, datum))
+    }
+
+    /// Does what [`decode_frame`](Self::decode_frame) does, in the manner of
+    /// [`decode_async`](Self::decode_async).
+    #[cfg(feature = "tokio")]
+    pub async fn decode_frame_async<'de>(&self, frame: Frame<'de>) -> Result<T>
+    where
+        P: RecordReader<'de, T> + Send + Sync + 'static,
+    {
+        self.readers.decode_async(frame).await
+    }
+
     /// Does what [`decode`](Self::decode) does. A known id never leaves the task, and a new one is
     /// fetched on one of tokio's blocking threads.
     #[cfg(feature = "tokio")]
@@ -137,7 +172,7 @@ impl<T, P> Decoder<T, P> {
     where
         P: RecordReader<'de, T> + Send + Sync + 'static,
     {
-        self.readers.decode_async(message, None).await
+        self.readers.decode_async(Frame::split(message)?).await
     }
 
     /// Does what [`decode_kafka`](Self::decode_kafka) does, in the manner of
@@ -152,7 +187,7 @@ impl<T, P> Decoder<T, P> {
         P: RecordReader<'de, T> + Send + Sync + 'static,
     {
         let Some(payload) = payload else { return Ok(None) };
-        self.readers.decode_async(payload, id_header).await.map(Some)
+        self.readers.decode_async(Frame::parse(payload, id_header)?).await.map(Some)
     }
 }
 
@@ -174,18 +209,34 @@ impl<T, P> fmt::Debug for Decoder<T, P> {
 pub struct DecoderOptions {
     capacity: usize,
     resolve: ResolveOptions,
+    max_schema_failures: Option<u32>,
 }
 
 impl DecoderOptions {
     /// Makes the default options: the specification's rules, the default limits, and room for 1,000
     /// schemas.
     pub fn new() -> Self {
-        Self { capacity: DEFAULT_CAPACITY, resolve: ResolveOptions::new() }
+        Self {
+            capacity: DEFAULT_CAPACITY,
+            resolve: ResolveOptions::new(),
+            max_schema_failures: Some(MAX_SCHEMA_FAILURES),
+        }
     }
 
     /// Sets how many writers' schemas the decoder keeps a plan for.
     pub fn capacity(self, capacity: usize) -> Self {
         Self { capacity, ..self }
+    }
+
+    /// Sets how many messages in a row may have a schema that is unknown or can't be read, and still
+    /// count as [poison](crate::Error::is_poison). It is 100 at first, and `None` sets no bound.
+    ///
+    /// A longer run is more likely the consumer's fault, such as wrong credentials or a type that
+    /// does not fit the topic, and to skip it would lose the whole topic. Only a message that
+    /// decodes ends a run. One that has bad bytes, or holds a record of another name than the
+    /// reader's, does not count. Clones of a decoder share one count.
+    pub fn max_schema_failures(self, max_schema_failures: Option<u32>) -> Self {
+        Self { max_schema_failures, ..self }
     }
 
     /// Sets how each writer's schema is resolved, and the limits for each message.

@@ -2,13 +2,11 @@
 
 use std::fmt;
 use std::marker::PhantomData;
-use std::sync::Arc;
 
-use avro_idl::ir::Kind;
-
-use super::SchemaId;
+use super::layout::{Layout, Prefix};
+use super::{SchemaId, glue};
 use crate::record::{Output, RecordWriter, TypedWriter};
-use crate::{Avro, Error, ErrorKind, Limits, Result, Schema, datum, wire};
+use crate::{Avro, Decode, Encode, Error, ErrorKind, Limits, Result, Schema, datum, wire};
 
 /// Writes values of `T` as messages. It knows its ids from the start, so it never does I/O.
 ///
@@ -20,22 +18,8 @@ pub struct Encoder<T: ?Sized, P = TypedWriter<T>> {
     records: P,
     layout: Layout,
     limits: Limits,
+    is_compressed: bool,
     writer: PhantomData<fn(&T)>,
-}
-
-/// Which ids an encoder writes.
-#[derive(Clone, Debug)]
-pub(super) enum Layout {
-    Whole(Arc<Prefix>),
-    /// One for each branch of a union, in place of the branch's index.
-    PerBranch(Arc<[Prefix]>),
-}
-
-/// A schema's id, ready to write.
-#[derive(Debug)]
-pub(super) struct Prefix {
-    bytes: Vec<u8>,
-    is_raw: bool,
 }
 
 impl<T: Avro + ?Sized> Encoder<T> {
@@ -52,7 +36,7 @@ impl<T: Avro + ?Sized> Encoder<T> {
     /// # Errors
     /// If [`Avro::try_schema`] fails.
     pub fn new(id: SchemaId) -> Result<Self> {
-        Ok(Self::with_layout(Layout::whole(T::try_schema()?, id)))
+        Ok(Self::with_layout(TypedWriter::NEW, Layout::whole(T::try_schema()?, id)))
     }
 
     /// Writes each value of a union, such as an enum of records, as a message of its branch's own
@@ -60,13 +44,9 @@ impl<T: Avro + ?Sized> Encoder<T> {
     ///
     /// # Errors
     /// If [`Avro::try_schema`] or `id_of` fails.
-    pub fn per_branch(id_of: impl FnMut(&Schema) -> Result<SchemaId>) -> Result<Self> {
-        Layout::per_branch(T::try_schema()?, id_of).map(Self::with_layout)
-    }
-
-    /// Makes an encoder from a `layout`, which must have been made for `T`'s schema.
-    pub(super) fn with_layout(layout: Layout) -> Self {
-        Self { records: TypedWriter::NEW, layout, limits: Limits::DEFAULT, writer: PhantomData }
+    pub fn per_branch(mut id_of: impl FnMut(&Schema) -> Result<SchemaId>) -> Result<Self> {
+        let prefix_of = |schema: &Schema| Ok(Prefix::new(schema, id_of(schema)?));
+        Ok(Self::with_layout(TypedWriter::NEW, Layout::per_branch(T::try_schema()?, prefix_of)?))
     }
 }
 
@@ -77,7 +57,12 @@ impl<T: ?Sized, P> Encoder<T, P> {
         P: RecordWriter<T>,
     {
         let layout = Layout::whole(writer.schema(), id);
-        Self { records: writer, layout, limits: Limits::DEFAULT, writer: PhantomData }
+        Self::with_layout(writer, layout)
+    }
+
+    /// Makes an encoder from a `layout`, which must have been made for the schema of `records`.
+    pub(super) fn with_layout(records: P, layout: Layout) -> Self {
+        Self { records, layout, limits: Limits::DEFAULT, is_compressed: false, writer: PhantomData }
     }
 
     /// Writes every message with `writer`, in the specification's single-object encoding.
@@ -94,6 +79,13 @@ impl<T: ?Sized, P> Encoder<T, P> {
         Self { limits, ..self }
     }
 
+    /// Compresses the datum of each message that has a [`SchemaId::Glue`], with zlib. No other
+    /// framing has compression. It needs the feature `deflate`.
+    #[must_use]
+    pub fn compressed(self, is_compressed: bool) -> Self {
+        Self { is_compressed, ..self }
+    }
+
     /// Appends the message: the id, then the datum. After an error the buffer is as it was.
     #[inline]
     pub fn encode<V>(&self, value: &V, buffer: &mut Vec<u8>) -> Result<()>
@@ -101,9 +93,14 @@ impl<T: ?Sized, P> Encoder<T, P> {
         V: ?Sized,
         P: RecordWriter<V>,
     {
-        let (prefix, start) = (self.prefix(value)?, buffer.len());
-        buffer.extend_from_slice(&prefix.bytes);
-        self.write_body(prefix, value, buffer).inspect_err(|_| buffer.truncate(start))
+        let start = buffer.len();
+        let written = match self.write(value, buffer, true) {
+            Ok(Prefix { id: SchemaId::Glue(_), .. }) if self.is_compressed => {
+                glue::compress(buffer, start)
+            }
+            written => written.map(drop),
+        };
+        written.inspect_err(|_| buffer.truncate(start))
     }
 
     /// Returns the message, in a new vector.
@@ -118,97 +115,94 @@ impl<T: ?Sized, P> Encoder<T, P> {
     }
 
     /// Appends the bare payload, and returns the value for the Kafka header
-    /// [`KEY_SCHEMA_ID`](super::KEY_SCHEMA_ID) or [`VALUE_SCHEMA_ID`](super::VALUE_SCHEMA_ID).
-    /// After an error the buffer is as it was.
+    /// [`KEY_SCHEMA_ID`](super::KEY_SCHEMA_ID) or [`VALUE_SCHEMA_ID`](super::VALUE_SCHEMA_ID),
+    /// or for Apicurio's header if the id is Apicurio's. After an error the buffer is as it was.
     #[inline]
     pub fn encode_with_header<V>(&self, value: &V, buffer: &mut Vec<u8>) -> Result<&[u8]>
     where
         V: ?Sized,
         P: RecordWriter<V>,
     {
-        let prefix = self.prefix(value)?;
-        self.write_body(prefix, value, buffer)?;
-        Ok(&prefix.bytes)
+        let start = buffer.len();
+        self.write(value, buffer, false).map(Prefix::header).inspect_err(|_| buffer.truncate(start))
     }
 
+    /// Appends the record's id, if `has_id` is set, and its body. The caller cleans up after an error.
     #[inline(always)]
-    fn prefix<V>(&self, value: &V) -> Result<&Prefix>
+    fn write<V>(&self, value: &V, buffer: &mut Vec<u8>, has_id: bool) -> Result<&Prefix>
     where
         V: ?Sized,
         P: RecordWriter<V>,
     {
-        match &self.layout {
-            Layout::Whole(prefix) => Ok(prefix),
-            Layout::PerBranch(prefixes) => self
-                .records
-                .branch(value)
-                .and_then(|branch| prefixes.get(branch))
-                .ok_or_else(|| {
-                    Error::new(ErrorKind::InvalidValue, "the value is in no branch of its union")
-                }),
+        let (prefix, index) = match (&self.layout, self.records.branch(value)) {
+            (Layout::Whole(prefix), branch) => (&**prefix, branch.or(prefix.branch)),
+            (Layout::PerBranch(prefixes), Some(branch)) => {
+                let prefix = prefixes.get(branch).ok_or_else(in_no_branch)?;
+                (prefix, prefix.branch)
+            }
+            (Layout::PerBranch(prefixes), None) => {
+                return self.write_then_find_branch(prefixes, value, buffer, has_id);
+            }
+        };
+        if has_id {
+            buffer.extend_from_slice(&prefix.bytes);
         }
+        let start = buffer.len();
+        self.write_datum(index, value, buffer)?;
+        prefix.finish(buffer, start, &self.limits).map(|()| prefix)
     }
 
-    #[inline(always)]
-    fn write_body<V>(&self, prefix: &Prefix, value: &V, buffer: &mut Vec<u8>) -> Result<()>
+    /// Serves a writer that tells a record's branch only by writing its index.
+    #[inline(never)]
+    fn write_then_find_branch<'p, V>(
+        &self,
+        prefixes: &'p [Prefix],
+        value: &V,
+        buffer: &mut Vec<u8>,
+        has_id: bool,
+    ) -> Result<&'p Prefix>
     where
         V: ?Sized,
         P: RecordWriter<V>,
     {
         let start = buffer.len();
+        self.write_datum(None, value, buffer)?;
+        let (index, record) = i64::decode_prefix(&buffer[start..])?;
+        let prefix = prefixes.get(index as usize).ok_or_else(in_no_branch)?;
+        let id = if has_id { &prefix.bytes[..] } else { &[] };
+        let index = prefix.branch.map(|branch| (branch as i64).encode_to_vec()).transpose()?;
+        let old_index = start..buffer.len() - record.len();
+        buffer.splice(old_index, id.iter().copied().chain(index.unwrap_or_default()));
+        prefix.finish(buffer, start + id.len(), &self.limits).map(|()| prefix)
+    }
+
+    /// Appends the record, after the `index` of a union's branch if there is one.
+    #[inline(always)]
+    fn write_datum<V>(&self, index: Option<usize>, value: &V, buffer: &mut Vec<u8>) -> Result<()>
+    where
+        V: ?Sized,
+        P: RecordWriter<V>,
+    {
         let mut output = Output(wire::Encoder::new(buffer, &self.limits));
-        if let (Some(branch), Layout::Whole(_)) = (self.records.branch(value), &self.layout) {
-            output.0.index(branch);
+        if let Some(index) = index {
+            output.0.index(index);
         }
         let written = self.records.write(value, &mut output);
         written.map_err(|error| datum::complete(error, self.records.name(), 0, &self.limits))?;
         output.0.commit();
-        if prefix.is_raw {
-            drop_length(buffer, start);
-        }
         Ok(())
     }
 }
 
-/// Removes the varint at `start`, whose last byte is the first without the high bit.
-fn drop_length(buffer: &mut Vec<u8>, start: usize) {
-    let more = buffer[start..].iter().take_while(|&&byte| byte >= 0x80).count();
-    buffer.drain(start..=start + more);
-}
-
-impl Layout {
-    pub(super) fn whole(schema: &Schema, id: SchemaId) -> Self {
-        Self::Whole(Arc::new(Prefix::new(schema, id)))
-    }
-
-    pub(super) fn per_branch(
-        schema: &Schema,
-        mut id_of: impl FnMut(&Schema) -> Result<SchemaId>,
-    ) -> Result<Self> {
-        let Some(branches) = branches(schema) else {
-            return Ok(Self::whole(schema, id_of(schema)?));
-        };
-        let prefixes = branches.iter().map(|branch| Ok(Prefix::new(branch, id_of(branch)?)));
-        prefixes.collect::<Result<_>>().map(Self::PerBranch)
-    }
-}
-
-impl Prefix {
-    fn new(schema: &Schema, id: SchemaId) -> Self {
-        Self { bytes: id.to_bytes(), is_raw: id.is_raw(schema) }
-    }
-}
-
-/// Returns each branch as a schema of its own, if `schema` is a union.
-pub(super) fn branches(schema: &Schema) -> Option<Vec<Schema>> {
-    let Kind::Union(branches) = &schema.root_type().kind else { return None };
-    Some(branches.iter().map(|ty| Schema::new(Arc::clone(schema.table()), ty.clone())).collect())
+#[cold]
+fn in_no_branch() -> Error {
+    Error::new(ErrorKind::InvalidValue, "the value is in no branch of its union")
 }
 
 impl<T: ?Sized, P: Clone> Clone for Encoder<T, P> {
     fn clone(&self) -> Self {
         let (records, layout) = (self.records.clone(), self.layout.clone());
-        Self { records, layout, limits: self.limits, writer: PhantomData }
+        Self { records, layout, ..*self }
     }
 }
 

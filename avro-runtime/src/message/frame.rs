@@ -1,76 +1,17 @@
 //! The bytes around a datum that say which schema wrote it.
 
 use std::borrow::Cow;
-use std::fmt;
 
-use avro_idl::ir::Kind;
 use uuid::Uuid;
 
-use crate::{Decode, Encode, Error, ErrorKind, Result, Schema};
+use super::SchemaId;
+use super::id::{APICURIO, CONFLUENT_GUID, CONFLUENT_ID, GLUE, SINGLE_OBJECT};
+use crate::{Encode, Error, ErrorKind, Result, Schema};
 
 /// The name of the Kafka header that may hold the [`SchemaId`] of a record's key.
 pub const KEY_SCHEMA_ID: &str = "__key_schema_id";
 /// The name of the Kafka header that may hold the [`SchemaId`] of a record's value.
 pub const VALUE_SCHEMA_ID: &str = "__value_schema_id";
-
-const SINGLE_OBJECT: [u8; 2] = [0xC3, 0x01];
-const CONFLUENT_ID: u8 = 0;
-const CONFLUENT_GUID: u8 = 1;
-
-/// How a message refers to its writer's schema. Each kind has its own framing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SchemaId {
-    /// The specification's single-object encoding: `C3 01`, then [`Schema::fingerprint`] in 8
-    /// little-endian bytes.
-    Fingerprint(u64),
-    /// Confluent's wire format: `00`, then a registry's id in 4 big-endian bytes.
-    Id(u32),
-    /// Confluent's wire format: `01`, then a registry's GUID in 16 bytes.
-    Guid(Uuid),
-}
-
-impl SchemaId {
-    /// Returns the bytes that start a message, or that are the value of a schema id header.
-    pub fn to_bytes(self) -> Vec<u8> {
-        match self {
-            Self::Fingerprint(print) => [&SINGLE_OBJECT[..], &print.to_le_bytes()].concat(),
-            Self::Id(id) => [&[CONFLUENT_ID][..], &id.to_be_bytes()].concat(),
-            Self::Guid(guid) => [&[CONFLUENT_GUID][..], guid.as_bytes()].concat(),
-        }
-    }
-
-    /// Returns the whole message for `datum`, which is in the binary encoding of `schema`.
-    ///
-    /// This serves data with no Rust type of its own. For the rest, use an
-    /// [`Encoder`](super::Encoder).
-    ///
-    /// # Errors
-    /// If `schema` is `bytes`, and `datum` is not one of it.
-    pub fn frame(self, schema: &Schema, datum: &[u8]) -> Result<Vec<u8>> {
-        let mut message = self.to_bytes();
-        message.extend(if self.is_raw(schema) { <&[u8]>::decode(datum)? } else { datum });
-        Ok(message)
-    }
-
-    /// Whether a datum of `schema` travels without its length, as a top-level `bytes` does in
-    /// Confluent's format. Only the end of the message ends it then.
-    #[doc(hidden)]
-    pub fn is_raw(self, schema: &Schema) -> bool {
-        !matches!(self, Self::Fingerprint(_)) && matches!(schema.root_type().kind, Kind::Bytes)
-    }
-}
-
-impl fmt::Display for SchemaId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            // In the order of the bytes, as `avroc fingerprint` prints it.
-            Self::Fingerprint(print) => write!(f, "fingerprint {:016x}", print.swap_bytes()),
-            Self::Id(id) => write!(f, "id {id}"),
-            Self::Guid(guid) => write!(f, "GUID {guid}"),
-        }
-    }
-}
 
 /// A message, taken apart into its schema's id and its body.
 ///
@@ -88,7 +29,13 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    /// Takes apart a message of any framing: the first byte tells which.
+    /// Puts a `body` together with an id that came some other way, as Azure's does in a message's
+    /// content type.
+    pub fn new(id: SchemaId, body: &'a [u8]) -> Self {
+        Self { id, body }
+    }
+
+    /// Takes apart a single-object message or one of Confluent's: the first byte tells which.
     ///
     /// # Errors
     /// If the message does not start with a whole schema id.
@@ -107,6 +54,44 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn from_kafka(payload: Option<&'a [u8]>, id_header: Option<&[u8]>) -> Result<Option<Self>> {
         payload.map(|payload| Self::parse(payload, id_header)).transpose()
+    }
+
+    /// Takes apart a message that has one of Apicurio's 8-byte ids. `id_header` is the value of a
+    /// Kafka header such as `apicurio.value.globalId`: if there is one, the payload is bare.
+    ///
+    /// The bytes don't tell which kind of id the producer writes, so `kind` is
+    /// [`SchemaId::ApicurioGlobal`] or [`SchemaId::ApicurioContent`].
+    ///
+    /// # Errors
+    /// If the header is not 8 bytes long, or there is none and the payload does not start with an id.
+    pub fn split_apicurio(
+        payload: &'a [u8],
+        id_header: Option<&[u8]>,
+        kind: fn(u64) -> SchemaId,
+    ) -> Result<Self> {
+        let (id, body) = match (id_header, payload) {
+            (Some(header), _) => {
+                let wrong = |_| {
+                    let why = format!("Apicurio's id header has {} bytes, not 8", header.len());
+                    Error::new(ErrorKind::Malformed, why)
+                };
+                (header.try_into().map_err(wrong)?, payload)
+            }
+            (None, [first, ..]) if *first != APICURIO => {
+                let why = format!("the message starts with {first:02X}, not with 00 (Apicurio)");
+                return Err(Error::new(ErrorKind::Malformed, why));
+            }
+            (None, _) => {
+                let (&[_, id @ ..], body) = payload.split_first_chunk::<9>().ok_or_else(|| {
+                    let len = payload.len();
+                    let why =
+                        format!("the message ends after {len} of the 9 bytes of Apicurio's id");
+                    Error::new(ErrorKind::Truncated, why)
+                })?;
+                (id, body)
+            }
+        };
+        Ok(Self::new(kind(u64::from_be_bytes(id)), body))
     }
 
     #[inline]
@@ -190,6 +175,7 @@ fn unframed(what: &str, bytes: &[u8]) -> Error {
         [CONFLUENT_GUID, ..] => return cut("a Confluent schema GUID", 17),
         [0xC3] | [0xC3, 0x01, ..] => return cut("a single-object header", 10),
         [b'O', b'b', b'j', 1, ..] => "it is a container file",
+        [GLUE, 0 | 5, ..] => "it may be in the framing of AWS Glue",
         [b'{' | b'[' | b'"', ..] => "it may be JSON",
         _ => "it may be a bare datum, or not Avro",
     };

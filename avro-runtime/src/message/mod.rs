@@ -19,12 +19,17 @@
 //! ```
 
 #[cfg(feature = "tokio")]
+mod async_source;
+#[cfg(feature = "tokio")]
 mod blocking;
 mod cache;
 mod decoder;
 mod encoder;
 mod failure;
 mod frame;
+mod glue;
+mod id;
+mod layout;
 mod readers;
 #[cfg(feature = "registry")]
 pub mod registry;
@@ -32,9 +37,13 @@ mod rows;
 mod source;
 mod values;
 
+#[cfg(feature = "tokio")]
+pub use async_source::AsyncSource;
 pub use decoder::{Decoder, DecoderOptions};
 pub use encoder::Encoder;
-pub use frame::{Frame, KEY_SCHEMA_ID, SchemaId, VALUE_SCHEMA_ID};
+pub use failure::Scope;
+pub use frame::{Frame, KEY_SCHEMA_ID, VALUE_SCHEMA_ID};
+pub use id::SchemaId;
 pub use rows::RowDecoder;
 pub use source::{SchemaSource, SchemaStore};
 pub use values::ValueDecoder;

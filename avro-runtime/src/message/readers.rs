@@ -1,7 +1,8 @@
 //! The record readers of a decoder, one for each schema id that it has met.
 
 use super::cache::{Cache, Found};
-use super::encoder::branches;
+use super::failure::{FailureRun, blame_for_mismatch};
+use super::layout::branches;
 use super::{Frame, SchemaId, SchemaSource};
 use crate::datum::Input;
 use crate::record::{RecordReader, WholeDatum};
@@ -20,6 +21,7 @@ pub(super) struct Readers<P> {
     pub(super) own_schema: Option<Schema>,
     pub(super) prepare: Box<Prepare<P>>,
     pub(super) options: ResolveOptions,
+    pub(super) failures: FailureRun,
 }
 
 /// What it takes to read the messages of one id.
@@ -62,34 +64,51 @@ impl<P> Readers<P> {
         }
     }
 
-    /// Does what [`Self::decode`] does, but fetches a new id on one of tokio's blocking threads.
+    /// Calls `read` for a message that is taken apart already.
+    #[inline]
+    pub(super) fn decode_frame<'de, T>(
+        &self,
+        frame: Frame<'de>,
+        read: impl FnOnce(&Prepared<P>, WholeDatum<'de, '_>) -> Result<T>,
+    ) -> Result<T> {
+        self.finish(frame, self.get(frame.id()), read)
+    }
+
+    /// Reads a message as a new record, and fetches a new id on one of tokio's blocking threads.
     #[cfg(feature = "tokio")]
     #[inline]
     pub(super) async fn decode_async<'de, T>(
         self: &std::sync::Arc<Self>,
-        payload: &'de [u8],
-        header: Option<&[u8]>,
+        frame: Frame<'de>,
     ) -> Result<T>
     where
         P: RecordReader<'de, T> + Send + Sync + 'static,
     {
-        if let Some((prepared, datum)) = self.fast_path(payload, header) {
-            return prepared.read(datum);
-        }
-        let frame = Frame::parse(payload, header)?;
         let prepared = match self.cache.get(frame.id()) {
-            Some(known) => known?,
+            Some(known) => known,
             None => {
                 let (readers, id) = (std::sync::Arc::clone(self), frame.id());
                 let fetch = move || readers.get(id).map(Found::into_shared);
-                Found::Shared(super::blocking::run(fetch).await?)
+                super::blocking::run(fetch).await.map(Found::Shared)
             }
         };
-        prepared.read(self.datum(frame, prepared.is_raw))
+        self.finish(frame, prepared, Prepared::read)
     }
 
-    /// Serves the usual case: a pinned id, and an ordinary datum. Any other case starts afresh, out
-    /// of line, so that this one keeps nothing for it.
+    /// Calls `read` if the frame's id has a reader, and keeps count of the messages that have none.
+    #[inline(always)]
+    fn finish<'de, T>(
+        &self,
+        frame: Frame<'de>,
+        prepared: Result<Found<'_, Prepared<P>>>,
+        read: impl FnOnce(&Prepared<P>, WholeDatum<'de, '_>) -> Result<T>,
+    ) -> Result<T> {
+        let prepared = prepared.map_err(|error| self.failures.count(error))?;
+        read(&prepared, self.datum(frame, prepared.is_raw)).inspect(|_| self.failures.end())
+    }
+
+    /// Serves the usual case: a pinned id, an ordinary datum, and no run of failures to end. Any
+    /// other case starts afresh, out of line, so that this one keeps nothing for it.
     #[inline(always)]
     fn fast_path<'de>(
         &self,
@@ -98,7 +117,8 @@ impl<P> Readers<P> {
     ) -> Option<(&Prepared<P>, WholeDatum<'de, '_>)> {
         let frame = Frame::try_parse(payload, header)?;
         let prepared = self.cache.get_pinned(frame.id())?;
-        (!prepared.is_raw).then_some((prepared, self.datum(frame, false)))
+        (!prepared.is_raw && self.failures.is_empty())
+            .then_some((prepared, self.datum(frame, false)))
     }
 
     #[cold]
@@ -109,9 +129,7 @@ impl<P> Readers<P> {
         header: Option<&[u8]>,
         read: impl FnOnce(&Prepared<P>, WholeDatum<'de, '_>) -> Result<T>,
     ) -> Result<T> {
-        let frame = Frame::parse(payload, header)?;
-        let prepared = self.get(frame.id())?;
-        read(&prepared, self.datum(frame, prepared.is_raw))
+        self.decode_frame(Frame::parse(payload, header)?, read)
     }
 
     #[inline(always)]
@@ -132,7 +150,9 @@ impl<P> Readers<P> {
         let writer = self.source.schema(id)?.or_else(|| self.find_in_own(id)).ok_or_else(|| {
             Error::new(ErrorKind::UnknownSchema, format!("no schema is known by {id}"))
         })?;
-        let records = (self.prepare)(&writer, self.options).map_err(|error| with_id(error, &id))?;
+        let records = (self.prepare)(&writer, self.options).map_err(|error| {
+            with_id(error, &id).blaming(blame_for_mismatch(&writer, self.own_schema.as_ref()))
+        })?;
         Ok(Prepared { id, records, is_raw: id.is_raw(&writer) })
     }
 
@@ -148,7 +168,7 @@ impl<P> Readers<P> {
 
 impl<P> Prepared<P> {
     #[inline(always)]
-    fn read<'de, T>(&self, datum: WholeDatum<'de, '_>) -> Result<T>
+    pub(super) fn read<'de, T>(&self, datum: WholeDatum<'de, '_>) -> Result<T>
     where
         P: RecordReader<'de, T>,
     {
@@ -156,7 +176,7 @@ impl<P> Prepared<P> {
     }
 
     #[inline(always)]
-    fn read_into<'de, T>(&self, record: &mut T, datum: WholeDatum<'de, '_>) -> Result<()>
+    pub(super) fn read_into<'de, T>(&self, record: &mut T, datum: WholeDatum<'de, '_>) -> Result<()>
     where
         P: RecordReader<'de, T>,
     {

@@ -8,7 +8,8 @@ use super::SchemaId;
 use crate::schema::Sameness;
 use crate::{Error, ErrorKind, Result, Schema};
 
-/// Gives the schema that a message refers to: a [`SchemaStore`], a registry, or your own.
+/// Gives the schema that a message refers to: a [`SchemaStore`], a registry, or your own. For an
+/// async function, see `AsyncSource`.
 ///
 /// An id must always stand for the same schema, since a [`Decoder`](super::Decoder) keeps what it
 /// is told.

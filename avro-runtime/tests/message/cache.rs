@@ -59,16 +59,21 @@ fn threads_ask_once_for_each_id_and_never_mix_them_up() {
 #[test]
 fn no_more_schemas_are_kept_than_the_capacity() {
     for capacity in [0, 1, 2, 10, 200] {
-        // Each plan holds on to its writer's schema, and so to this table.
-        let schema = crate::schema(r#""int""#);
-        let table = Arc::downgrade(schema.table());
-        let source = Counting::new(move |_, _| Ok(Some(schema.clone())));
+        // Each plan holds on to its writer's schema, and so to that schema's table.
+        let tables = Arc::new(Mutex::new(Vec::new()));
+        let handed_out = Arc::clone(&tables);
+        let source = Counting::new(move |_, _| {
+            let schema = crate::schema(r#""int""#);
+            handed_out.lock().unwrap().push(Arc::downgrade(schema.table()));
+            Ok(Some(schema))
+        });
         let options = DecoderOptions::new().capacity(capacity);
         let decoder = Decoder::<i64>::with_options(source, options).unwrap();
         for id in 0..500 {
             assert_eq!(decoder.decode(&message(id, &[2])).unwrap(), 1);
         }
-        assert_eq!(table.strong_count(), 1 + capacity);
+        let kept = tables.lock().unwrap().iter().filter(|table| table.strong_count() > 0).count();
+        assert_eq!(kept, capacity);
     }
 }
 

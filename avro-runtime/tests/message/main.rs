@@ -4,8 +4,10 @@ mod cache;
 mod framing;
 #[cfg(feature = "registry")]
 mod registry;
+mod runs;
 #[cfg(feature = "macros")]
 mod typed;
+mod vendors;
 
 use avro_runtime::message::{SchemaId, SchemaStore};
 use avro_runtime::{Error, ErrorKind, Schema};

@@ -30,7 +30,7 @@ const LAYERS: [(&str, &str); 5] = [
     ),
     (
         "avro-cli/src/main.rs",
-        "failure paths output io limits registry schema_args schemas generate evolution container data",
+        "failure paths output io limits registry schema_args schemas generate evolution register container data",
     ),
 ];
 

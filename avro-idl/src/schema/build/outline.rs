@@ -24,6 +24,6 @@ impl Outline {
     }
 
     pub(super) fn into_source(self) -> Source {
-        Source::new("<builder>", &self.text)
+        Source::new(Source::BUILT, &self.text)
     }
 }

@@ -1,7 +1,8 @@
 //! The client, for tokio.
 
-use super::{EncoderOptions, Registration, Registry, Subject, Verdict, Version};
+use super::{EncoderOptions, Level, Registration, Registry, Subject, Verdict, Version};
 use crate::message::{Encoder, SchemaId, SchemaSource, blocking};
+use crate::record::{RecordWriter, TypedWriter};
 use crate::{Avro, Result, Schema};
 
 /// A [`Registry`] whose calls can be awaited. Each runs on one of tokio's blocking threads, and to
@@ -38,7 +39,25 @@ impl AsyncRegistry {
     ) -> Result<Encoder<T>> {
         let schema = T::try_schema()?;
         let layout = self.run(move |registry| subject.layout(registry, schema, options)).await?;
-        Ok(Encoder::with_layout(layout))
+        Ok(Encoder::with_layout(TypedWriter::NEW, layout))
+    }
+
+    /// Does what [`Registry::encoder_with_writer`] does.
+    pub async fn encoder_with_writer<T: ?Sized, P: RecordWriter<T>>(
+        &self,
+        subject: Subject,
+        options: EncoderOptions,
+        writer: P,
+    ) -> Result<Encoder<T, P>> {
+        let schema = writer.schema().clone();
+        let layout = self.run(move |registry| subject.layout(registry, &schema, options)).await?;
+        Ok(Encoder::with_layout(writer, layout))
+    }
+
+    /// Does what [`Registry::for_subject`] does.
+    #[must_use]
+    pub fn for_subject(&self, subject: &str) -> Self {
+        Self(self.0.for_subject(subject))
     }
 
     /// Does what [`Registry::register`] does.
@@ -75,6 +94,38 @@ impl AsyncRegistry {
     pub async fn check_compatibility(&self, subject: &str, schema: &Schema) -> Result<Verdict> {
         let (subject, schema) = (subject.to_owned(), schema.clone());
         self.run(move |registry| registry.check_compatibility(&subject, &schema)).await
+    }
+
+    /// Does what [`Registry::check_registration`] does.
+    pub async fn check_registration(&self, subject: &str, schema: &Schema) -> Result<Verdict> {
+        let (subject, schema) = (subject.to_owned(), schema.clone());
+        self.run(move |registry| registry.check_registration(&subject, &schema)).await
+    }
+
+    /// Does what [`Registry::register_with_references`] does.
+    pub async fn register_with_references(
+        &self,
+        subject: &str,
+        schema: &Schema,
+    ) -> Result<Registration> {
+        let (subject, schema) = (subject.to_owned(), schema.clone());
+        self.run(move |registry| registry.register_with_references(&subject, &schema)).await
+    }
+
+    /// Does what [`Registry::lookup_with_references`] does.
+    pub async fn lookup_with_references(
+        &self,
+        subject: &str,
+        schema: &Schema,
+    ) -> Result<Option<Registration>> {
+        let (subject, schema) = (subject.to_owned(), schema.clone());
+        self.run(move |registry| registry.lookup_with_references(&subject, &schema)).await
+    }
+
+    /// Does what [`Registry::level`] does.
+    pub async fn level(&self, subject: &str) -> Result<Level> {
+        let subject = subject.to_owned();
+        self.run(move |registry| registry.level(&subject)).await
     }
 
     async fn run<T: Send + 'static>(

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
 
-use super::address::subject_path;
+use super::address::{escape, subject_path};
+use super::apicurio;
 use super::http::Http;
-use super::references;
-use super::reply::{self, Registration, Stored, Verdict, Version};
+use super::references::link_stored;
+use super::reply::{self, Registration, Stored, Version};
+use super::rules::{Purpose, Rules};
 use crate::message::cache::{Cache, DEFAULT_CAPACITY};
 use crate::message::{SchemaId, SchemaSource};
 use crate::{ErrorKind, Result, Schema};
@@ -26,36 +28,69 @@ use crate::{ErrorKind, Result, Schema};
 /// | [`UnknownSchema`](ErrorKind::UnknownSchema) | the registry has no such subject, version or schema |
 /// | [`Incompatible`](ErrorKind::Incompatible) | the subject's compatibility level forbids the schema |
 /// | [`Schema`](ErrorKind::Schema) | a schema is invalid |
-/// | [`Unsupported`](ErrorKind::Unsupported) | a schema is not Avro |
+/// | [`Unsupported`](ErrorKind::Unsupported) | a schema is not Avro, or has [`Rules`] that forbid its use |
 /// | [`Limit`](ErrorKind::Limit) | a reply, or a schema with its references, is too large |
 #[derive(Clone)]
 pub struct Registry(Arc<Shared>);
 
 struct Shared {
-    http: Http,
+    http: Arc<Http>,
+    settings: Settings,
     schemas: Cache<Schema>,
 }
 
+/// What may differ between clients that share their connections.
+#[derive(Clone)]
+pub(super) struct Settings {
+    pub(super) rules: Rules,
+    pub(super) normalize: bool,
+    pub(super) purpose: Purpose,
+    /// What is sent with each id, unless it is empty.
+    pub(super) subject: String,
+}
+
 impl Registry {
-    pub(super) fn with_http(http: Http) -> Self {
-        Self(Arc::new(Shared { http, schemas: Cache::new(DEFAULT_CAPACITY) }))
+    pub(super) fn with_http(http: Arc<Http>, settings: Settings) -> Self {
+        Self(Arc::new(Shared { http, settings, schemas: Cache::new(DEFAULT_CAPACITY) }))
+    }
+
+    /// Returns a client that looks ids up as those of `subject`, such as `orders-value`.
+    ///
+    /// Give this to a decoder if the registry has contexts. Each context numbers its schemas by
+    /// itself, and an id alone is taken to be of the default one. `:.eu:orders-value` is a subject
+    /// in the context `.eu`, and `:.eu:` is just that context. For a plain subject, the registry
+    /// finds the context.
+    ///
+    /// The new client shares the connections, but has a cache of its own.
+    #[must_use]
+    pub fn for_subject(&self, subject: &str) -> Self {
+        self.with_settings(Settings { subject: subject.to_owned(), ..self.0.settings.clone() })
+    }
+
+    /// Returns a client that refuses each schema whose rules forbid writing with it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn for_writing(&self) -> Self {
+        self.with_settings(Settings { purpose: Purpose::Writing, ..self.0.settings.clone() })
+    }
+
+    fn with_settings(&self, settings: Settings) -> Self {
+        Self::with_http(Arc::clone(&self.0.http), settings)
     }
 
     /// Makes `schema` the next version of `subject`, unless it is one of its versions already.
     pub fn register(&self, subject: &str, schema: &Schema) -> Result<Registration> {
-        let path = format!("{}/versions", subject_path(subject)?);
-        self.0.http.post(&path, &request(schema), Registration::read)
+        self.register_body(subject, &request(schema))
     }
 
     /// Finds `schema` among the versions of `subject`.
     pub fn lookup(&self, subject: &str, schema: &Schema) -> Result<Option<Registration>> {
-        let path = subject_path(subject)?;
-        if_known(self.0.http.post(&path, &request(schema), Registration::read))
+        self.lookup_body(subject, &request(schema))
     }
 
     /// Returns the numbers of the versions of `subject`, oldest first.
     pub fn versions(&self, subject: &str) -> Result<Vec<u32>> {
-        self.0.http.get(&format!("{}/versions", subject_path(subject)?), reply::version_numbers)
+        self.http().get(&format!("{}/versions", subject_path(subject)?), reply::version_numbers)
     }
 
     /// Returns one version of `subject`.
@@ -68,24 +103,55 @@ impl Registry {
         self.get_version(subject, "latest")
     }
 
-    /// Asks whether `schema` is compatible with the newest version of `subject`, at the subject's
-    /// compatibility level. Nothing is registered.
-    pub fn check_compatibility(&self, subject: &str, schema: &Schema) -> Result<Verdict> {
-        let path = format!("/compatibility{}/versions/latest?verbose=true", subject_path(subject)?);
-        self.0.http.post(&path, &request(schema), Verdict::read)
+    pub(super) fn register_body(&self, subject: &str, body: &Json) -> Result<Registration> {
+        let path = format!("{}/versions{}", subject_path(subject)?, self.normalize_parameter('?'));
+        self.http().post(&path, body, |reply| self.registration(reply))
+    }
+
+    pub(super) fn lookup_body(&self, subject: &str, body: &Json) -> Result<Option<Registration>> {
+        let path = subject_path(subject)? + &self.normalize_parameter('?');
+        if_known(self.http().post(&path, body, |reply| self.registration(reply)))
     }
 
     fn get_version(&self, subject: &str, version: impl Display) -> Result<Version> {
         let path = format!("{}/versions/{version}", subject_path(subject)?);
-        self.0.http.get(&path, |reply| {
-            let Registration { id, guid, .. } = Registration::read(reply)?;
+        self.http().get(&path, |reply| {
+            let Registration { id, guid, .. } = self.registration(reply)?;
             let number = reply::version_number(reply)?;
-            Ok(Version { number, id, guid, schema: self.link(reply)? })
+            let schema = link_stored(self.http(), Stored::read(reply)?, subject)?;
+            Ok(Version { number, id, guid, schema })
         })
     }
 
-    fn link(&self, reply: &RawValue) -> Result<Schema> {
-        references::link(&self.0.http, Stored::read(reply)?)
+    fn get_by_id(&self, path: &str) -> Result<Schema> {
+        self.http().get(path, |reply| {
+            self.check_rules(reply)?;
+            link_stored(self.http(), Stored::read(reply)?, &self.0.settings.subject)
+        })
+    }
+
+    /// Reads a reply to a call by subject, whose rules concern only a producer.
+    fn registration(&self, reply: &RawValue) -> Result<Registration> {
+        if self.0.settings.purpose == Purpose::Writing {
+            self.check_rules(reply)?;
+        }
+        Registration::read(reply)
+    }
+
+    fn check_rules(&self, reply: &RawValue) -> Result<()> {
+        match self.0.settings {
+            Settings { rules: Rules::Ignore, .. } => Ok(()),
+            Settings { rules, purpose, .. } => rules.check(&reply::rule_set(reply)?, purpose),
+        }
+    }
+
+    /// Returns the part of a query that asks for normalizing, after its `separator`.
+    pub(super) fn normalize_parameter(&self, separator: char) -> String {
+        if self.0.settings.normalize { format!("{separator}normalize=true") } else { String::new() }
+    }
+
+    pub(super) fn http(&self) -> &Http {
+        &self.0.http
     }
 
     #[cfg(feature = "tokio")]
@@ -94,32 +160,47 @@ impl Registry {
     }
 }
 
-/// Looks a schema up by id or GUID. Threads that ask for the same one share one request.
+/// Looks a schema up by one of Confluent's or Apicurio's ids. Threads that ask for the same one
+/// share one request.
 impl SchemaSource for Registry {
     fn schema(&self, id: SchemaId) -> Result<Option<Schema>> {
-        let path = match id {
-            // A registry's ids are Java's ints, and it takes a larger number for a wrong route.
-            SchemaId::Id(id) if i32::try_from(id).is_ok() => format!("/schemas/ids/{id}"),
-            SchemaId::Guid(guid) => format!("/schemas/guids/{guid}"),
-            SchemaId::Id(_) | SchemaId::Fingerprint(_) => return Ok(None),
+        let in_apicurio = |registry: &Self, path: &str| apicurio::schema(registry.http(), path);
+        // A registry's ids are Java's ints or longs, and it takes a larger number for a wrong route.
+        let (path, fetch): (_, fn(&Self, &str) -> _) = match id {
+            SchemaId::Id(id) if i32::try_from(id).is_ok() => match &*self.0.settings.subject {
+                "" => (format!("/schemas/ids/{id}"), Self::get_by_id),
+                subject => {
+                    (format!("/schemas/ids/{id}?subject={}", escape(subject)), Self::get_by_id)
+                }
+            },
+            SchemaId::Guid(guid) => (format!("/schemas/guids/{guid}"), Self::get_by_id),
+            SchemaId::ApicurioGlobal(id) if i64::try_from(id).is_ok() => {
+                (format!("/ids/globalIds/{id}"), in_apicurio)
+            }
+            SchemaId::ApicurioContent(id) if i64::try_from(id).is_ok() => {
+                (format!("/ids/contentIds/{id}/"), in_apicurio)
+            }
+            _ => return Ok(None),
         };
-        let fetch = || self.0.http.get(&path, |reply| self.link(reply));
-        if_known(self.0.schemas.get_or_fetch(id, fetch).map(|schema| schema.clone()))
+        if_known(
+            self.0.schemas.get_or_fetch(id, || fetch(self, &path)).map(|schema| schema.clone()),
+        )
     }
 }
 
 impl fmt::Debug for Registry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Registry").field("url", &self.0.http.base).finish_non_exhaustive()
+        let urls: Vec<_> = self.http().endpoints.iter().map(|endpoint| &*endpoint.base).collect();
+        f.debug_struct("Registry").field("url", &urls.join(",")).finish_non_exhaustive()
     }
 }
 
 /// With no `schemaType` the schema is Avro, also to registries older than that field.
-fn request(schema: &Schema) -> Json {
+pub(super) fn request(schema: &Schema) -> Json {
     json!({ "schema": schema.to_json() })
 }
 
-fn if_known<T>(outcome: Result<T>) -> Result<Option<T>> {
+pub(super) fn if_known<T>(outcome: Result<T>) -> Result<Option<T>> {
     match outcome {
         Err(error) if error.kind() == ErrorKind::UnknownSchema => Ok(None),
         outcome => outcome.map(Some),

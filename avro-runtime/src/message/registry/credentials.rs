@@ -4,8 +4,10 @@ use std::io;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use ureq::RequestBuilder;
 use ureq::http::header::{AUTHORIZATION, HeaderMap, HeaderValue};
 
+use super::oauth::Tokens;
 use crate::{Error, ErrorKind, Result};
 
 /// The most characters of a reply that an error shows.
@@ -15,11 +17,12 @@ const MAX_QUOTED: usize = 500;
 pub(super) enum Credentials {
     Basic { token: String, password: String },
     Bearer(Arc<dyn Fn() -> io::Result<String> + Send + Sync>),
+    OAuth(Arc<Tokens>),
 }
 
 /// The credentials of one request.
 pub(super) struct Authorization {
-    pub(super) headers: HeaderMap,
+    headers: HeaderMap,
     secrets: Vec<String>,
 }
 
@@ -40,6 +43,7 @@ impl Authorization {
             Some(Credentials::Basic { token, password }) => {
                 ("Basic", vec![token.clone(), password.clone()])
             }
+            Some(Credentials::OAuth(tokens)) => ("Bearer", vec![tokens.get()?]),
             Some(Credentials::Bearer(token)) => {
                 let token = token().map_err(|why| {
                     Error::new(ErrorKind::Unavailable, format!("can't get a bearer token: {why}"))
@@ -57,6 +61,17 @@ impl Authorization {
                 .insert(AUTHORIZATION, header.ok_or_else(|| Error::new(ErrorKind::Refused, why))?);
         }
         Ok(Self { headers, secrets })
+    }
+
+    /// Keeps one more secret out of what is quoted.
+    pub(super) fn hiding(mut self, secret: &str) -> Self {
+        self.secrets.extend(Some(secret.to_owned()).filter(|secret| !secret.is_empty()));
+        self
+    }
+
+    /// Adds the headers to `request`.
+    pub(super) fn apply<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {
+        self.headers.iter().fold(request, |request, (name, value)| request.header(name, value))
     }
 
     /// Returns the start of a server's `text`, quoted and escaped, and without the secrets that a

@@ -1,34 +1,42 @@
-//! One call to a registry: its attempts, and what each way of failing means.
+//! One call to a registry: its attempts, at one URL after another.
 
-use std::io::{self, Read};
-use std::thread;
+use std::io::Read;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
+use std::{mem, thread};
 
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 use ureq::http::header::{ACCEPT, CONTENT_TYPE, HeaderMap, LOCATION, RETRY_AFTER};
 use ureq::http::{Response, StatusCode};
-use ureq::{Agent, Body, RequestBuilder};
+use ureq::{Agent, Body};
 
+use super::address::apicurio_root;
 use super::credentials::{Authorization, Credentials};
+use super::status::{redirection, refusal, transport};
 use crate::error::Limit;
 use crate::{Error, ErrorKind, Limits, Result};
 
 const MEDIA_TYPE: &str = "application/vnd.schemaregistry.v1+json";
 const ACCEPTED: &str = "application/vnd.schemaregistry.v1+json, application/json";
-/// The registry's codes for a subject, a version and a schema that it doesn't have.
-const NOT_FOUND: [u64; 3] = [40401, 40402, 40403];
-const INVALID_SCHEMA: u64 = 42201;
 /// How much is read of a reply that only explains a failure.
 const MAX_EXPLANATION: u64 = 64 << 10;
 
 pub(super) struct Http {
-    pub(super) agent: Agent,
-    pub(super) base: String,
-    pub(super) credentials: Option<Credentials>,
+    /// There is at least one.
+    pub(super) endpoints: Vec<Endpoint>,
+    /// The endpoint that answered last, which is asked first.
+    pub(super) preferred: AtomicUsize,
     pub(super) headers: HeaderMap,
     pub(super) retry: Retry,
     pub(super) limits: Limits,
+}
+
+/// One of a registry's URLs.
+pub(super) struct Endpoint {
+    pub(super) agent: Agent,
+    pub(super) base: String,
+    pub(super) credentials: Option<Credentials>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +46,9 @@ pub(super) struct Retry {
     pub(super) max_wait: Duration,
 }
 
+/// Gives the URL that a path is below, from an endpoint's base.
+type Root = fn(&str) -> Result<String>;
+
 impl Http {
     /// Gets `path`, and has `read` take what it needs from the reply.
     pub(super) fn get<T>(
@@ -45,9 +56,16 @@ impl Http {
         path: &str,
         read: impl FnOnce(&RawValue) -> Result<T>,
     ) -> Result<T> {
-        self.call(path, None)
-            .and_then(|reply| read(&reply))
-            .map_err(|error| self.locate(error, "GET", path))
+        self.call(|base| Ok(base.into()), path, None, read)
+    }
+
+    /// Does what [`Self::get`] does, in Apicurio's own API.
+    pub(super) fn get_from_apicurio<T>(
+        &self,
+        path: &str,
+        read: impl FnOnce(&RawValue) -> Result<T>,
+    ) -> Result<T> {
+        self.call(apicurio_root, path, None, read)
     }
 
     /// Does what [`Self::get`] does. Every POST of this client is safe to repeat.
@@ -57,53 +75,93 @@ impl Http {
         body: &Json,
         read: impl FnOnce(&RawValue) -> Result<T>,
     ) -> Result<T> {
-        let reply = self.call(path, Some(&body.to_string()));
-        reply.and_then(|reply| read(&reply)).map_err(|error| self.locate(error, "POST", path))
+        self.call(|base| Ok(base.into()), path, Some(&body.to_string()), read)
     }
 
-    fn locate(&self, error: Error, method: &str, path: &str) -> Error {
-        // A path is ASCII, and may hold a subject that a reply gave.
-        let (path, more) = path.split_at_checked(400).unwrap_or((path, ""));
-        let more = if more.is_empty() { "" } else { "..." };
-        error.context(format_args!("{method} {}{path}{more}", self.base))
+    fn call<T>(
+        &self,
+        root: Root,
+        path: &str,
+        body: Option<&str>,
+        read: impl FnOnce(&RawValue) -> Result<T>,
+    ) -> Result<T> {
+        let (root, reply) = self.first_answer(root, path, body)?;
+        reply.and_then(|reply| read(&reply)).map_err(|error| {
+            // A path is ASCII, and may hold a subject that a reply gave.
+            let (path, more) = path.split_at_checked(400).unwrap_or((path, ""));
+            let more = if more.is_empty() { "" } else { "..." };
+            let method = if body.is_some() { "POST" } else { "GET" };
+            error.context(format_args!("{method} {root}{path}{more}"))
+        })
     }
 
-    fn call(&self, path: &str, body: Option<&str>) -> Result<Box<RawValue>> {
-        let url = format!("{}{path}", self.base);
-        let mut retries = 0;
+    /// Asks each endpoint in turn while they have outages, and waits only after a whole round.
+    /// Returns the last root that was asked, and its reply.
+    fn first_answer(
+        &self,
+        root: Root,
+        path: &str,
+        body: Option<&str>,
+    ) -> Result<(String, Result<Box<RawValue>>)> {
+        let (first, count) = (self.preferred.load(Ordering::Relaxed), self.endpoints.len());
+        let (mut attempts, mut retries, mut asked_to_wait) = (0, 0, Duration::ZERO);
         loop {
-            let mut asked_to_wait = Duration::ZERO;
-            let outcome = Authorization::new(self.credentials.as_ref(), self.headers.clone())
-                .and_then(|authorization| {
-                    let response = self.send(&url, body, &authorization)?;
-                    asked_to_wait = retry_after(response.headers()).unwrap_or_default();
-                    self.receive(response, body.is_some(), &authorization)
-                });
-            match outcome {
-                Err(error) if error.is_retryable() && retries < self.retry.retries => {
-                    thread::sleep(self.retry.wait(retries, asked_to_wait));
-                    retries += 1;
-                }
-                Err(error) if retries > 0 => {
-                    return Err(error.context(format_args!("after {} attempts", retries + 1)));
-                }
-                outcome => return outcome,
+            let index = (first + attempts) % count;
+            let endpoint = &self.endpoints[index];
+            let root = root(&endpoint.base)?;
+            let reply = self.attempt(endpoint, &format!("{root}{path}"), body, &mut asked_to_wait);
+            attempts += 1;
+            if !reply.as_ref().is_err_and(Error::is_retryable) {
+                self.preferred.store(index, Ordering::Relaxed);
+            } else if attempts % count != 0 {
+                continue;
+            } else if retries < self.retry.retries {
+                thread::sleep(self.retry.wait(retries, mem::take(&mut asked_to_wait)));
+                retries += 1;
+                continue;
             }
+            let counted = |error: Error| match attempts {
+                1 => error,
+                _ => error.context(format_args!("after {attempts} attempts")),
+            };
+            return Ok((root, reply.map_err(counted)));
         }
     }
 
-    fn send(&self, url: &str, body: Option<&str>, auth: &Authorization) -> Result<Response<Body>> {
-        fn with_headers<B>(request: RequestBuilder<B>, headers: &HeaderMap) -> RequestBuilder<B> {
-            let request = request.header(ACCEPT, ACCEPTED);
-            headers.iter().fold(request, |request, (name, value)| request.header(name, value))
+    fn attempt(
+        &self,
+        endpoint: &Endpoint,
+        url: &str,
+        body: Option<&str>,
+        asked_to_wait: &mut Duration,
+    ) -> Result<Box<RawValue>> {
+        let (mut response, mut auth) = self.send(endpoint, url, body)?;
+        // A token may be revoked before its time is up.
+        if let (StatusCode::UNAUTHORIZED, Some(Credentials::OAuth(tokens))) =
+            (response.status(), &endpoint.credentials)
+        {
+            tokens.forget();
+            (response, auth) = self.send(endpoint, url, body)?;
         }
-        match body {
-            None => with_headers(self.agent.get(url), &auth.headers).call(),
-            Some(body) => with_headers(self.agent.post(url), &auth.headers)
+        *asked_to_wait = retry_after(response.headers()).unwrap_or_default().max(*asked_to_wait);
+        self.receive(response, body.is_some(), &auth)
+    }
+
+    fn send(
+        &self,
+        Endpoint { agent, credentials, .. }: &Endpoint,
+        url: &str,
+        body: Option<&str>,
+    ) -> Result<(Response<Body>, Authorization)> {
+        let auth = Authorization::new(credentials.as_ref(), self.headers.clone())?;
+        let response = match body {
+            None => auth.apply(agent.get(url).header(ACCEPT, ACCEPTED)).call(),
+            Some(body) => auth
+                .apply(agent.post(url).header(ACCEPT, ACCEPTED))
                 .header(CONTENT_TYPE, MEDIA_TYPE)
                 .send(body),
-        }
-        .map_err(|error| transport(&error, auth))
+        };
+        Ok((response.map_err(|error| transport(&error, &auth))?, auth))
     }
 
     fn receive(
@@ -155,51 +213,4 @@ fn retry_after(headers: &HeaderMap) -> Option<Duration> {
 /// Returns the error for a reply, which `fault` describes, that is not what the API defines.
 pub(super) fn not_a_registry(fault: &str) -> Error {
     Error::new(ErrorKind::Refused, format!("is this a schema registry? Its reply {fault}"))
-}
-
-fn transport(error: &ureq::Error, auth: &Authorization) -> Error {
-    use ureq::Error::{ConnectProxyFailed, ConnectionFailed, HostNotFound, Io, Timeout};
-    let (kind, what) = match error {
-        // This is how rustls reports a certificate, or a peer, that it won't accept.
-        Io(error) if error.kind() == io::ErrorKind::InvalidData => {
-            (ErrorKind::Refused, "TLS failed")
-        }
-        Timeout(_) => return Error::new(ErrorKind::Unavailable, "the request timed out"),
-        Io(_) | HostNotFound | ConnectionFailed | ConnectProxyFailed(_) => {
-            (ErrorKind::Unavailable, "the connection failed")
-        }
-        _ => (ErrorKind::Refused, "the request failed"),
-    };
-    Error::new(kind, format!("{what}: {}", auth.quote(&error.to_string())))
-}
-
-/// No redirect is followed, so credentials go to the registry's own address alone.
-fn redirection(status: StatusCode, target: &str, auth: &Authorization) -> Error {
-    // The target's query and user may be credentials too.
-    let target = target.split(['?', '#']).next().unwrap_or_default();
-    let target = auth.quote(target.rsplit('@').next().unwrap_or_default());
-    let why = format!("{status} to {target}: redirects are not followed, so give the final URL");
-    Error::new(ErrorKind::Refused, why)
-}
-
-fn refusal(status: StatusCode, text: &[u8], sent_schema: bool, auth: &Authorization) -> Error {
-    let reply = serde_json::from_slice::<Json>(text).unwrap_or_default();
-    let code = reply["error_code"].as_u64();
-    let (kind, hint) = match (status.as_u16(), code) {
-        (408 | 429 | 500 | 502 | 503 | 504, _) => (ErrorKind::Unavailable, ""),
-        (401 | 403, _) => (ErrorKind::Refused, "; check the credentials"),
-        (404, Some(code)) if NOT_FOUND.contains(&code) => (ErrorKind::UnknownSchema, ""),
-        // This one is about the route, and says nothing of the schema.
-        (404, _) => (ErrorKind::Refused, "; check the URL, and that the registry has this route"),
-        (409, _) if sent_schema => (ErrorKind::Incompatible, ""),
-        (422, Some(INVALID_SCHEMA)) if sent_schema => (ErrorKind::Schema, ""),
-        _ => (ErrorKind::Refused, ""),
-    };
-    let code = code.map(|code| format!(" (error code {code})")).unwrap_or_default();
-    let text = String::from_utf8_lossy(text);
-    let said = match reply["message"].as_str().unwrap_or(&text) {
-        "" => String::new(),
-        said => format!(": {}", auth.quote(said)),
-    };
-    Error::new(kind, format!("{status}{code}{said}{hint}"))
 }

@@ -15,19 +15,33 @@
 //! ```
 
 mod address;
+mod apicurio;
 #[cfg(feature = "tokio")]
 mod asynchronous;
 mod builder;
 mod client;
+mod compatibility;
 mod credentials;
 mod http;
+mod imports;
+mod latest;
+mod oauth;
+mod proxy;
 mod references;
 mod reply;
+mod rules;
+mod status;
 mod subject;
+mod tls;
 
 #[cfg(feature = "tokio")]
 pub use asynchronous::AsyncRegistry;
 pub use builder::RegistryBuilder;
 pub use client::Registry;
+pub use compatibility::Level;
+#[doc(hidden)]
+pub use imports::imports;
+pub use oauth::OAuth;
 pub use reply::{Registration, Verdict, Version};
+pub use rules::Rules;
 pub use subject::{EncoderOptions, Registering, Subject};

@@ -6,8 +6,12 @@ use serde_json::value::RawValue;
 use uuid::Uuid;
 
 use super::http::not_a_registry;
+use super::rules::RuleSet;
 use crate::error::excerpt;
 use crate::{Error, ErrorKind, Result, Schema};
+
+/// Parsed, a set of empty rules takes many times the size of its text.
+const MAX_RULE_SET: usize = 1 << 20;
 
 /// What a registry calls a schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,11 +53,14 @@ pub struct Verdict {
 pub(super) struct Stored {
     pub(super) text: String,
     pub(super) references: Vec<Reference>,
+    /// Where the registry found it, with the context. It does not always say.
+    pub(super) subject: Option<String>,
 }
 
 /// A version of a subject that defines a named type for another schema.
-#[derive(Clone, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Reference {
+    pub(super) name: Option<String>,
     pub(super) subject: String,
     /// -1 stands for the latest.
     pub(super) version: i64,
@@ -71,6 +78,13 @@ struct Members<'a> {
     #[serde(rename = "schemaType")]
     schema_type: Option<&'a RawValue>,
     references: Option<&'a RawValue>,
+    subject: Option<&'a RawValue>,
+    #[serde(rename = "ruleSet")]
+    rule_set: Option<&'a RawValue>,
+    #[serde(rename = "compatibilityLevel")]
+    level: Option<&'a RawValue>,
+    /// What some releases of Apicurio call the level.
+    compatibility: Option<&'a RawValue>,
     is_compatible: Option<&'a RawValue>,
     messages: Option<&'a RawValue>,
 }
@@ -107,7 +121,7 @@ impl Verdict {
 
 impl Stored {
     pub(super) fn read(reply: &RawValue) -> Result<Self> {
-        let Members { schema, schema_type, references, .. } = Members::of(reply)?;
+        let Members { schema, schema_type, references, subject, .. } = Members::of(reply)?;
         // The registry leaves the type out for Avro.
         let kind = optional::<String>(schema_type, "schemaType")?;
         if let Some(kind) = kind.filter(|kind| kind != "AVRO") {
@@ -115,8 +129,26 @@ impl Stored {
             return Err(Error::new(ErrorKind::Unsupported, why));
         }
         let references = optional(references, "references")?.unwrap_or_default();
-        Ok(Self { text: required(schema, "schema")?, references })
+        Ok(Self {
+            text: required(schema, "schema")?,
+            references,
+            subject: optional(subject, "subject")?,
+        })
     }
+}
+
+pub(super) fn rule_set(reply: &RawValue) -> Result<RuleSet> {
+    match Members::of(reply)?.rule_set {
+        Some(rules) if rules.get().len() > MAX_RULE_SET => {
+            Err(Error::new(ErrorKind::Unsupported, "the schema has more than 1 MiB of rules"))
+        }
+        rules => Ok(optional(rules, "ruleSet")?.unwrap_or_default()),
+    }
+}
+
+pub(super) fn level_name(reply: &RawValue) -> Result<String> {
+    let Members { level, compatibility, .. } = Members::of(reply)?;
+    required(level.or(compatibility), "compatibilityLevel")
 }
 
 pub(super) fn version_number(reply: &RawValue) -> Result<u32> {

@@ -2,12 +2,13 @@
 
 use avro_idl::ir::Kind;
 
-use super::{Registration, Registry, Version};
+use super::address::in_context_of;
+use super::{Registration, Registry, Version, latest};
 use crate::error::excerpt;
-use crate::message::encoder::Layout;
+use crate::message::layout::{Layout, Prefix};
 use crate::message::{Encoder, SchemaId};
-use crate::schema::Sameness;
-use crate::{Avro, Error, ErrorKind, Result, Schema};
+use crate::record::{RecordWriter, TypedWriter};
+use crate::{Avro, Error, ErrorKind, Limits, Result, Schema};
 
 /// How the subject of a schema is named: one of Confluent's three strategies, or a name of yours.
 ///
@@ -33,7 +34,11 @@ pub enum Registering {
     /// Looks the schema up, and fails if nobody has registered it: `auto.register.schemas=false`.
     LookUp,
     /// Takes the subject's newest version, like `use.latest.version=true`, and fails unless that
-    /// encodes values as the Rust type does. It may differ in docs and defaults, or use references.
+    /// holds every record with nothing lost.
+    ///
+    /// It may be a union that has the record as a branch, which costs nothing. It may also have more
+    /// fields with defaults, more symbols or branches, wider numbers or another order. Each record
+    /// is then converted by way of a `Value`, which is several times slower.
     Latest,
 }
 
@@ -43,6 +48,7 @@ pub enum Registering {
 pub struct EncoderOptions {
     registering: Registering,
     guid: bool,
+    references: bool,
 }
 
 impl EncoderOptions {
@@ -62,31 +68,49 @@ impl EncoderOptions {
         Self { guid, ..self }
     }
 
-    fn id(self, registry: &Registry, subject: &str, schema: &Schema) -> Result<SchemaId> {
-        let fail =
-            |kind, why: &str| Error::new(kind, format!("subject {} {why}", excerpt(subject)));
-        let Registration { id, guid, .. } = match self.registering {
-            Registering::Automatic => registry.register(subject, schema)?,
-            Registering::LookUp => registry.lookup(subject, schema)?.ok_or_else(|| {
-                let why = "has no version with this schema, and automatic registration is off";
-                fail(ErrorKind::UnknownSchema, why)
-            })?,
-            Registering::Latest => {
-                let Version { number, id, guid, schema: latest } = registry.latest(subject)?;
-                if !schema.is_same(&latest, Sameness::Meaning) {
-                    let why =
-                        format!("is at version {number}, which is not the Rust type's schema");
-                    return Err(fail(ErrorKind::Incompatible, &why));
-                }
-                Registration { id, guid, version: Some(number) }
-            }
-        };
-        match self.guid {
+    /// Registers, or looks up, the types that the schema imports under subjects of their own, as
+    /// [`Registry::register_with_references`] does.
+    pub fn references(self, references: bool) -> Self {
+        Self { references, ..self }
+    }
+
+    /// Returns the id to write under `subject`, and makes something of it: with `same` if it stands
+    /// for `schema`, and else with `adapt`, which gets the subject's newest version.
+    fn with_id<T>(
+        self,
+        registry: &Registry,
+        subject: &str,
+        schema: &Schema,
+        same: impl FnOnce(&Schema, SchemaId) -> T,
+        adapt: impl FnOnce(&Schema, &Schema, SchemaId, Limits) -> Result<T>,
+    ) -> Result<T> {
+        let about = |what: &str| format!("subject {} {what}", excerpt(subject));
+        let choose = |id, guid: Option<_>| match self.guid {
             false => Ok(SchemaId::Id(id)),
             true => guid.map(SchemaId::Guid).ok_or_else(|| {
-                fail(ErrorKind::Unsupported, "has no GUID in this registry: use the 4-byte id")
+                let why = about("has no GUID in this registry: use the 4-byte id");
+                Error::new(ErrorKind::Unsupported, why)
             }),
-        }
+        };
+        let found = match (self.registering, self.references) {
+            (Registering::Automatic, false) => Some(registry.register(subject, schema)?),
+            (Registering::Automatic, true) => {
+                Some(registry.register_with_references(subject, schema)?)
+            }
+            (Registering::LookUp, false) => registry.lookup(subject, schema)?,
+            (Registering::LookUp, true) => registry.lookup_with_references(subject, schema)?,
+            (Registering::Latest, _) => {
+                let Version { number, id, guid, schema: latest } = registry.latest(subject)?;
+                let why = about(&format!("is at version {number}, which can't hold these records"));
+                let adapted = adapt(schema, &latest, choose(id, guid)?, registry.http().limits);
+                return adapted.map_err(|error| error.context(why));
+            }
+        };
+        let Registration { id, guid, .. } = found.ok_or_else(|| {
+            let why = about("has no version with this schema, and automatic registration is off");
+            Error::new(ErrorKind::UnknownSchema, why)
+        })?;
+        Ok(same(schema, choose(id, guid)?))
     }
 }
 
@@ -102,7 +126,20 @@ impl Registry {
         subject: Subject,
         options: EncoderOptions,
     ) -> Result<Encoder<T>> {
-        subject.layout(self, T::try_schema()?, options).map(Encoder::with_layout)
+        let layout = subject.layout(self, T::try_schema()?, options)?;
+        Ok(Encoder::with_layout(TypedWriter::NEW, layout))
+    }
+
+    /// Does what [`encoder_with_options`](Self::encoder_with_options) does, for the records and the
+    /// schema of `writer`. A [`Schema`] is the writer of values and rows.
+    pub fn encoder_with_writer<T: ?Sized, P: RecordWriter<T>>(
+        &self,
+        subject: Subject,
+        options: EncoderOptions,
+        writer: P,
+    ) -> Result<Encoder<T, P>> {
+        let layout = subject.layout(self, writer.schema(), options)?;
+        Ok(Encoder::with_layout(writer, layout))
     }
 }
 
@@ -132,19 +169,33 @@ impl Subject {
         Self(Naming::Fixed(name.to_owned()))
     }
 
+    /// Puts the subject into one of the registry's contexts, such as `.eu`.
+    #[must_use]
+    pub fn in_context(self, context: &str) -> Self {
+        let holder = format!(":.{}:", context.trim_start_matches([':', '.']));
+        Self(match self.0 {
+            Naming::Fixed(name) => Naming::Fixed(in_context_of(&holder, &name)),
+            Naming::ByRecord(prefix) => Naming::ByRecord(in_context_of(&holder, &prefix)),
+        })
+    }
+
     pub(super) fn layout(
         &self,
         registry: &Registry,
         schema: &Schema,
         options: EncoderOptions,
     ) -> Result<Layout> {
+        let registry = &registry.for_writing();
         match &self.0 {
-            Naming::Fixed(name) => Ok(Layout::whole(schema, options.id(registry, name, schema)?)),
+            Naming::Fixed(name) => {
+                options.with_id(registry, name, schema, Layout::whole, latest::layout)
+            }
             Naming::ByRecord(prefix) => {
                 require_names(schema)?;
                 Layout::per_branch(schema, |record| {
-                    let name = record.table().branch_name(record.root_type());
-                    options.id(registry, &format!("{prefix}{name}"), record)
+                    let name =
+                        format!("{prefix}{}", record.table().branch_name(record.root_type()));
+                    options.with_id(registry, &name, record, Prefix::new, latest::prefix)
                 })
             }
         }

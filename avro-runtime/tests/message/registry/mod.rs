@@ -2,7 +2,10 @@
 
 #[cfg(feature = "tokio")]
 mod asynchronous;
+mod connecting;
+mod contexts;
 mod failures;
+mod producing;
 mod references;
 mod routes;
 mod secrets;
@@ -17,7 +20,7 @@ use serde_json::json;
 
 /// A client that hardly waits between attempts.
 fn builder(url: &str) -> RegistryBuilder {
-    Registry::builder(url).backoff(Duration::from_millis(1), Duration::from_millis(2))
+    Registry::builder(url).proxy(None).backoff(Duration::from_millis(1), Duration::from_millis(2))
 }
 
 fn client(server: &server::Server) -> Registry {

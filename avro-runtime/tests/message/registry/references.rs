@@ -41,6 +41,29 @@ fn each_reference_is_fetched_once_even_in_a_diamond_or_a_cycle() {
 }
 
 #[test]
+fn of_two_versions_of_a_type_the_first_that_is_reached_wins() {
+    let second = json!({ "name": "D", "subject": "x/D", "version": 2 });
+    for (position, has_second) in [(0, true), (1, false)] {
+        let mut root = record("A", &["B", "D"]);
+        let references = root["references"].as_array_mut().unwrap();
+        references.pop();
+        references.insert(position, second.clone());
+        let server = Server::with_routes([
+            (ROOT.into(), root),
+            (route("B"), record("B", &["D"])),
+            (route("D"), record("D", &[])),
+            (
+                route("D").replace("/1", "/2"),
+                json!({ "schema": r#"{"type":"fixed","name":"D","size":2}"# }),
+            ),
+        ]);
+        let schema = client(&server).schema(SchemaId::Id(1)).unwrap().unwrap();
+        assert_eq!(schema.canonical_form().contains("fixed"), has_second);
+        assert_eq!(server.lines().len(), 3);
+    }
+}
+
+#[test]
 fn a_missing_reference_is_named() {
     let server = Server::with_routes([(ROOT, record("A", &["B"]))]);
     let error = assert_error(consume(&client(&server)), ErrorKind::Schema, "following a reference");

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 pub(crate) struct Request {
     /// The method and the target: `GET /schemas/ids/1`.
     pub(crate) line: String,
+    /// A body that is no JSON is a string here.
     pub(crate) body: Value,
     headers: Vec<(String, String)>,
 }
@@ -34,7 +35,8 @@ impl Request {
             body: Value::Null,
         };
         if let Some(length) = request.header("content-length") {
-            request.body = serde_json::from_reader(stream.take(length.parse().unwrap()))?;
+            let text = io::read_to_string(stream.take(length.parse().unwrap()))?;
+            request.body = serde_json::from_str(&text).unwrap_or(Value::String(text));
         }
         Ok(request)
     }

@@ -1,11 +1,12 @@
 //! Prints each order on the topic, whichever version of the schema wrote it.
 
+use std::collections::HashSet;
 use std::error::Error;
 use std::thread;
 use std::time::Duration;
 
 use avro_runtime::message::registry::Registry;
-use avro_runtime::message::{Decoder, VALUE_SCHEMA_ID};
+use avro_runtime::message::{Decoder, Scope, VALUE_SCHEMA_ID};
 use kafka_example::Settings;
 use kafka_example::shop::Order;
 use rdkafka::consumer::{BaseConsumer, Consumer};
@@ -14,7 +15,9 @@ use rdkafka::{ClientConfig, Message};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let Settings { brokers, registry, topic } = Settings::from_env();
-    let decoder = Decoder::<Order>::new(Registry::new(&registry)?)?;
+    // The subject tells a registry that has contexts which of them the ids are of.
+    let registry = Registry::new(&registry)?.for_subject(&format!("{topic}-value"));
+    let decoder = Decoder::<Order>::new(registry)?;
     let consumer: BaseConsumer = ClientConfig::new()
         .set("bootstrap.servers", brokers)
         .set("group.id", "order-printers")
@@ -24,35 +27,51 @@ fn main() -> Result<(), Box<dyn Error>> {
         .create()?;
     consumer.subscribe(&[&topic])?;
 
+    // The partitions in which a record's schema was of no use, and no record has decoded since. The
+    // fault may be this consumer's, so their offsets stay put and a restart reads the records again.
+    let mut in_doubt = HashSet::new();
     for record in consumer.iter() {
-        match record {
-            Ok(record) => {
-                handle(&decoder, &record)?;
-                consumer.store_offset_from_message(&record).unwrap_or_else(warn);
+        let record = match record {
+            Ok(record) => record,
+            Err(error) => {
+                warn(error);
+                continue;
             }
-            Err(error) => warn(error),
+        };
+        match decode(&decoder, &record) {
+            Ok(Some(order)) => {
+                println!("{order:?}");
+                in_doubt.remove(&record.partition());
+            }
+            Ok(None) => println!("a tombstone"),
+            Err(error) if error.is_poison() => {
+                eprintln!("skipped offset {}: {error}", record.offset());
+                if error.scope() == Scope::Schema {
+                    in_doubt.insert(record.partition());
+                }
+            }
+            // Wrong credentials, say, or a long run of unusable schemas. To go on would skip every
+            // record.
+            Err(error) => return Err(error.into()),
+        }
+        if !in_doubt.contains(&record.partition()) {
+            consumer.store_offset_from_message(&record).unwrap_or_else(warn);
         }
     }
     Ok(())
 }
 
-fn handle(decoder: &Decoder<Order>, record: &BorrowedMessage<'_>) -> avro_runtime::Result<()> {
+/// Decodes the record, and waits for as long as the registry is down.
+fn decode(
+    decoder: &Decoder<Order>,
+    record: &BorrowedMessage<'_>,
+) -> avro_runtime::Result<Option<Order>> {
     loop {
         match decoder.decode_kafka(record.payload(), id_header(record)) {
-            Ok(Some(order)) => println!("{order:?}"),
-            Ok(None) => println!("a tombstone"),
-            Err(error) if error.is_poison() => {
-                eprintln!("skipped offset {}: {error}", record.offset());
-            }
-            Err(error) if error.is_retryable() => {
-                warn(error);
-                thread::sleep(Duration::from_secs(5));
-                continue;
-            }
-            // Wrong credentials, say. To go on would skip every record.
-            Err(error) => return Err(error),
+            Err(error) if error.is_retryable() => warn(error),
+            outcome => return outcome,
         }
-        return Ok(());
+        thread::sleep(Duration::from_secs(5));
     }
 }
 
