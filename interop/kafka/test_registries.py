@@ -81,7 +81,9 @@ def test_compat_and_a_dry_run_agree_with_the_registry(apicurio, topic, place, le
     avroc("compat", *place, "-", stdin=record("int a;"))
     avroc("register", *place, stdin=record("int a;"))
     avroc("register", *place, stdin=record("int a; int b;"))
-    SchemaRegistryClient({"url": apicurio}).set_compatibility(f"{topic}-value", level)
+    # To Apicurio, NONE means deleting a level, so there must be one first.
+    for each in "FULL", level:
+        SchemaRegistryClient({"url": apicurio}).set_compatibility(f"{topic}-value", each)
 
     commands = [["compat", "-"], ["register", "--dry-run"], ["register"]]
     new = record("long a; int b;")

@@ -44,13 +44,25 @@ impl Registry {
     /// concerns all versions, and a subject that is new takes any schema. Nothing is registered.
     pub fn check_registration(&self, subject: &str, schema: &Schema) -> Result<Verdict> {
         let verdict = match self.ask(subject, "", schema) {
-            // Karapace has only the other route, where it checks as registering would.
+            // Karapace and old releases of Apicurio lack that route.
             Err(error) if error.kind() == ErrorKind::Refused => {
-                self.ask(subject, "/latest", schema)
+                self.ask_by_version(subject, schema)
             }
             verdict => verdict,
         };
         Ok(if_known(verdict)?.unwrap_or(Verdict { is_compatible: true, messages: Vec::new() }))
+    }
+
+    /// Asks about the newest version and, at a transitive level, about each of the others.
+    fn ask_by_version(&self, subject: &str, schema: &Schema) -> Result<Verdict> {
+        let mut verdict = self.check_compatibility(subject, schema)?;
+        if verdict.is_compatible && self.level(subject)?.is_transitive {
+            let mut older = self.versions(subject)?.into_iter().rev().skip(1);
+            while let Some(number) = older.next().filter(|_| verdict.is_compatible) {
+                verdict = self.ask(subject, &format!("/{number}"), schema)?;
+            }
+        }
+        Ok(verdict)
     }
 
     fn ask(&self, subject: &str, version: &str, schema: &Schema) -> Result<Verdict> {

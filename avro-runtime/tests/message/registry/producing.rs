@@ -220,15 +220,21 @@ fn a_subject_has_its_own_level_or_the_registrys() {
 fn registration_is_checked_by_the_route_that_the_registry_has() {
     let server = Server::start(|request, _| match request.line.split('?').next().unwrap() {
         "POST /compatibility/subjects/confluent/versions"
+        | "POST /compatibility/subjects/apicurio/versions/1"
         | "POST /compatibility/subjects/karapace/versions/latest" => {
             ok(&json!({ "is_compatible": false }))
         }
+        "POST /compatibility/subjects/apicurio/versions/latest" => {
+            ok(&json!({ "is_compatible": true }))
+        }
+        "GET /config/apicurio" => ok(&json!({ "compatibilityLevel": "FULL_TRANSITIVE" })),
+        "GET /subjects/apicurio/versions" => ok(&json!([1, 2])),
         "POST /compatibility/subjects/new/versions/latest" => failure(404, 40402, "no version"),
         _ => failure(404, 404, "no such route"),
     });
     let check = |subject| client(&server).check_registration(subject, i32::schema());
-    let verdicts =
-        ["confluent", "karapace", "new"].map(|subject| check(subject).unwrap().is_compatible);
-    assert_eq!(verdicts, [false, false, true]);
+    let verdicts = ["confluent", "karapace", "apicurio", "new"]
+        .map(|subject| check(subject).unwrap().is_compatible);
+    assert_eq!(verdicts, [false, false, false, true]);
     assert_error(check("elsewhere"), ErrorKind::Refused, "check the URL");
 }
