@@ -120,12 +120,12 @@ impl<'a, 'b> Sequence<'a, 'b> {
             Self::Record(record) => return record.next_field(value),
             Self::Bytes(serializer, bytes) => {
                 match integer(value).and_then(|number| number.try_into().ok()) {
-                    Some(byte) => return Ok(bytes.push(byte)),
+                    Some(byte) => { bytes.push(byte); return Ok(()); }
                     None => (serializer, bytes.len()),
                 }
             }
             Self::Logical(serializer, _, numbers) => match integer(value) {
-                Some(number) => return Ok(numbers.push(number)),
+                Some(number) => { numbers.push(number); return Ok(()); }
                 None => (serializer, numbers.len()),
             },
         };
