@@ -266,13 +266,15 @@ impl Error {
 
     #[cold]
     #[inline(never)]
-    pub(crate) fn in_item(self, index: usize) -> Self {
+    #[doc(hidden)]
+    pub fn in_item(self, index: usize) -> Self {
         self.within(Part::Index(index))
     }
 
     #[cold]
     #[inline(never)]
-    pub(crate) fn in_entry(self, key: &str) -> Self {
+    #[doc(hidden)]
+    pub fn in_entry(self, key: &str) -> Self {
         self.within(Part::Key(excerpt(key)))
     }
 

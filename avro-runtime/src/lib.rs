@@ -78,6 +78,7 @@ mod traits;
 // Datums of a schema that is known only at run time:
 pub mod json;
 mod order;
+#[allow(missing_docs)]
 mod program;
 pub mod row;
 #[cfg(feature = "serde")]
@@ -147,3 +148,20 @@ pub mod prelude {
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+
+/// What `avro-arrow` calls: the compiled reader, and the primitives of the encoding. It changes with
+/// that crate, and is no part of the public API.
+#[doc(hidden)]
+pub mod __compiled {
+    #[cfg(feature = "rayon")]
+    pub use crate::file::parallel::Pipeline;
+    pub use crate::logical::wire::{
+        byte_len, check_uuid, read_unscaled, read_uuid, split_big_decimal,
+    };
+    pub use crate::program::{
+        Checks, FieldDefault, FieldOp, Items, Op, Program, ProgramReader, RecordOps, Selected,
+        Token,
+    };
+    pub use crate::record::Cursor;
+    pub use crate::wire::{Decoder, Encoder, Position, Quick, QuickStep};
+}

@@ -9,8 +9,9 @@ use super::codec::Decompress;
 use super::{Codec, Header};
 use crate::datum::root_name;
 use crate::error::Limit;
-use crate::program::skip_datum;
+use crate::program::{Program, ProgramReader, skip_datum};
 use crate::record::{BlockContents, Cursor};
+use crate::wire::Decoder;
 use crate::{Error, ErrorKind, Result, value};
 
 /// A block as it is stored. Only its framing has been checked.
@@ -103,6 +104,30 @@ impl RawBlock {
             }
             Ok(&before[..before.len() - input.rest().len()])
         })
+    }
+
+    /// Returns the place before the block's first record.
+    #[doc(hidden)]
+    pub fn start(&self) -> Cursor {
+        Cursor::new(&self.contents)
+    }
+
+    /// Hands the record at `cursor` to `read`, and moves the cursor on. After the last record comes
+    /// an error if bytes are left over, and then `None`.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn read_next<'de>(
+        &'de self,
+        cursor: &mut Cursor,
+        reader: &ProgramReader,
+        read: impl FnOnce(&Program, &mut Decoder<'de, '_>) -> Result<()>,
+    ) -> Option<Result<()>> {
+        cursor.read(
+            &self.contents,
+            None,
+            #[inline(always)]
+            |datum| reader.read(datum, read),
+        )
     }
 
     /// Bounds the count, so that it can be trusted as far as the bytes can.

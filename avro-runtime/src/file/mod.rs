@@ -35,7 +35,8 @@ mod window;
 mod asynchronous;
 mod cache;
 #[cfg(feature = "rayon")]
-mod parallel;
+#[allow(missing_docs)]
+pub(crate) mod parallel;
 mod raw_reader;
 mod raw_writer;
 mod reader;

@@ -120,6 +120,12 @@ impl<T, R: Read + Seek, P> Reader<T, R, P> {
 }
 
 impl<T, R, P> Reader<T, R, P> {
+    /// Returns the reader of the blocks that have not been begun.
+    #[doc(hidden)]
+    pub fn into_raw(self) -> RawReader<R> {
+        self.raw
+    }
+
     /// Returns the file's schema, codec and metadata.
     pub fn header(&self) -> &Header {
         self.raw.header()

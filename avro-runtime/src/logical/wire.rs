@@ -18,7 +18,7 @@ fn sign_byte(first: u8) -> u8 {
 
 /// How many of the last bytes of `unscaled.to_be_bytes()` it takes to hold the number.
 #[inline]
-pub(crate) fn byte_len(unscaled: i128) -> usize {
+pub fn byte_len(unscaled: i128) -> usize {
     let magnitude = unscaled ^ (unscaled >> 127);
     (128 - magnitude.leading_zeros() as usize) / 8 + 1
 }
@@ -34,7 +34,7 @@ pub(crate) fn padding(bytes: &[u8], size: usize) -> Result<(u8, usize), ValueErr
 
 /// The unscaled integer in `bytes`, not yet checked against a precision.
 #[inline]
-pub(crate) fn read_unscaled(bytes: &[u8]) -> Result<i128, ValueError> {
+pub fn read_unscaled(bytes: &[u8]) -> Result<i128, ValueError> {
     let (&first, rest) = bytes.split_first().ok_or_else(no_digits)?;
     if bytes.len() <= 8 {
         let first = i64::from(first.cast_signed());
@@ -80,7 +80,7 @@ pub(crate) fn read_big_decimal(bytes: &[u8]) -> Result<BigDecimal, ValueError> {
 }
 
 /// The two parts of the `big-decimal` in `bytes`.
-pub(crate) fn split_big_decimal(bytes: &[u8]) -> Result<(&[u8], i32), ValueError> {
+pub fn split_big_decimal(bytes: &[u8]) -> Result<(&[u8], i32), ValueError> {
     let mut input = Decoder::new(bytes, &Limits::DEFAULT);
     let (Ok(unscaled), Ok(scale), Ok(())) = (input.bytes(), input.int(), input.finish()) else {
         let message = format_args!("a big-decimal must hold its digits, its scale and no more");
@@ -103,14 +103,14 @@ pub(crate) fn big_decimal_bytes(value: &BigDecimal) -> Result<Vec<u8>, ValueErro
 
 /// Takes only the hyphenated form of RFC 4122, in either case: [`Uuid`] itself parses three more.
 #[inline]
-pub(crate) fn read_uuid(text: &[u8]) -> Result<Uuid, ValueError> {
+pub fn read_uuid(text: &[u8]) -> Result<Uuid, ValueError> {
     let uuid = if text.len() == 36 { Uuid::try_parse_ascii(text).ok() } else { None };
     uuid.ok_or_else(|| not_a_uuid(text))
 }
 
 /// As [`read_uuid`], for a caller that keeps the text. With no early exit, it is vectorized.
 #[inline]
-pub(crate) fn check_uuid(text: &[u8]) -> Result<(), ValueError> {
+pub fn check_uuid(text: &[u8]) -> Result<(), ValueError> {
     const LAYOUT: &[u8; 36] = b"00000000-0000-0000-0000-000000000000";
     let fits = |(&byte, &model): (&u8, &u8)| {
         let is_hex = (byte.wrapping_sub(b'0') < 10) | ((byte | 0x20).wrapping_sub(b'a') < 6);

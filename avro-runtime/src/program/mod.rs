@@ -21,12 +21,12 @@ pub(crate) use branch::Fit;
 pub(crate) use layout::{Layout, Node, Shape};
 pub(crate) use logical::{check_written, padded};
 #[cfg(feature = "serde")]
-pub(crate) use ops::{Code, FieldDefault, FieldOp};
-pub(crate) use ops::{Items, Op, Program, RecordOps};
-pub(crate) use pull::{Checks, Selected, Token};
+pub(crate) use ops::Code;
+pub use ops::{FieldDefault, FieldOp, Items, Op, Program, RecordOps};
+pub use pull::{Checks, Selected, Token};
 #[cfg(feature = "serde")]
 pub(crate) use pull::{decimal_bytes, uuid_text};
-pub(crate) use reader::ProgramReader;
+pub use reader::ProgramReader;
 pub(crate) use scalar::Scalar;
 #[cfg(feature = "serde")]
 pub(crate) use scalar::narrows_exactly;

@@ -6,10 +6,10 @@ use super::{Layout, Node};
 use crate::wire::{QuickKind, QuickStep, RunId, Skipper};
 
 /// How to read data of a writer's schema as a reader's.
-pub(crate) struct Program {
+pub struct Program {
     /// The reader's schema.
     pub(crate) layout: Arc<Layout>,
-    pub(crate) root: Op,
+    pub root: Op,
     /// Records refer to each other by their positions here, which is what lets them recurse.
     pub(super) records: Vec<RecordOps>,
     pub(super) skipper: Skipper,
@@ -17,14 +17,14 @@ pub(crate) struct Program {
 
 /// How to read one value.
 #[repr(C)] // What is needed for each value comes first, in one cache line.
-pub(crate) struct Op {
+pub struct Op {
     pub(super) code: Code,
     /// Set if the writer has a union of null and what `code` reads, and the reader takes both.
     pub(super) null: Option<Null>,
     /// The branch of the reader's union that takes what `code` reads, if the reader has a union.
-    pub(crate) branch: Option<u32>,
+    pub branch: Option<u32>,
     /// Whether that union is a [`Shape::Union`](super::Shape::Union), and not just nullable.
-    pub(crate) is_in_wide_union: bool,
+    pub is_in_wide_union: bool,
     /// The reader's type for what `code` reads.
     pub(crate) node: Node,
     /// The reader's type as its schema declares it, which is the union if `node` is a branch.
@@ -48,7 +48,8 @@ impl Op {
 
     /// The short way to read the value. It says nothing of branches, so it serves no union of the
     /// reader's but a nullable type.
-    pub(super) fn quick_step(&self) -> QuickStep {
+    #[inline]
+    pub fn quick_step(&self) -> QuickStep {
         let kind = match self.code {
             _ if self.is_in_wide_union => return QuickStep::NEVER,
             Code::Boolean => QuickKind::Boolean,
@@ -131,32 +132,32 @@ pub(crate) enum Code {
 }
 
 /// How to read an array's items or a map's values.
-pub(crate) struct Items {
-    pub(crate) op: Op,
+pub struct Items {
+    pub op: Op,
     /// Set if the short way reads a whole item: its one step, or those of a record's fields.
     pub(crate) flat: Option<Box<[QuickStep]>>,
     /// Whether the writer's items take no bytes. Never so for the entries of a map.
-    pub(crate) are_empty: bool,
+    pub are_empty: bool,
 }
 
 /// A default in the binary encoding, so that it is read as data is.
-pub(crate) struct FieldDefault {
-    pub(crate) bytes: Box<[u8]>,
+pub struct FieldDefault {
+    pub bytes: Box<[u8]>,
     /// The same bytes, for a reader that lends them.
     #[cfg(feature = "serde")]
     pub(crate) lasting: std::sync::OnceLock<&'static [u8]>,
-    pub(crate) op: Op,
+    pub op: Op,
 }
 
 /// How to read one record.
 #[derive(Default)]
-pub(crate) struct RecordOps {
+pub struct RecordOps {
     /// The reader's record, as a key of the layout.
     pub(crate) key: u32,
     /// One for each of the reader's fields, in the order of the writer's.
-    pub(crate) fields: Box<[FieldOp]>,
+    pub fields: Box<[FieldOp]>,
     /// For each of those, its short way. A field that has others to skip before it has none.
-    pub(crate) steps: Box<[QuickStep]>,
+    pub steps: Box<[QuickStep]>,
     /// Whether that is the reader's order too.
     pub(crate) is_in_order: bool,
     /// The writer's fields after the last that the reader has.
@@ -167,12 +168,12 @@ pub(crate) struct RecordOps {
 }
 
 /// How to read one of the reader's fields.
-pub(crate) struct FieldOp {
-    pub(crate) op: Op,
+pub struct FieldOp {
+    pub op: Op,
     /// The op's short way.
-    pub(crate) step: QuickStep,
+    pub step: QuickStep,
     /// The position of the reader's field.
-    pub(crate) target: usize,
+    pub target: usize,
     /// The writer's fields just before it that the reader lacks.
     pub(super) skip_before: Option<RunId>,
 }

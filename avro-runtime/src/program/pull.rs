@@ -12,7 +12,7 @@ use crate::wire::Decoder;
 use crate::{ErrorKind, Result};
 
 /// What a value turns out to be, once its union's branch is known.
-pub(crate) enum Selected<'p> {
+pub enum Selected<'p> {
     /// The null of a nullable type, and its branch in the reader's union.
     Null(usize),
     /// Anything else, which this op reads.
@@ -21,7 +21,7 @@ pub(crate) enum Selected<'p> {
 
 /// A value in the reader's terms, or the start of one that holds others.
 #[derive(Clone, Copy)]
-pub(crate) enum Token<'p, 'de> {
+pub enum Token<'p, 'de> {
     Null,
     Boolean(bool),
     Int(i32),
@@ -48,7 +48,7 @@ pub(crate) enum Token<'p, 'de> {
 
 /// Whether a payload that its logical type can't hold is an error.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Checks {
+pub enum Checks {
     Logical,
     UnderlyingOnly,
 }
@@ -56,7 +56,7 @@ pub(crate) enum Checks {
 impl Op {
     /// Reads which branch follows, if the writer has a union.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn select(&self, input: &mut Decoder<'_, '_>) -> Result<Selected<'_>> {
+    pub fn select(&self, input: &mut Decoder<'_, '_>) -> Result<Selected<'_>> {
         if let Some(null) = self.null {
             let is_null = input.branch_index(2)? == usize::from(null.writer_branch);
             return Ok(match is_null {
@@ -77,7 +77,7 @@ impl Op {
 impl Program {
     /// Reads the value that [`Op::select`] has found, or says which container starts here.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn token<'p, 'de>(
+    pub fn token<'p, 'de>(
         &'p self,
         op: &'p Op,
         checks: Checks,
@@ -136,7 +136,7 @@ impl Program {
 
     /// The record that `op` reads, if that is all it does: no union is involved on either side.
     #[inline(always)]
-    pub(crate) fn as_record(&self, op: &Op) -> Option<&RecordOps> {
+    pub fn as_record(&self, op: &Op) -> Option<&RecordOps> {
         self.record_of(op).filter(|_| op.null.is_none() && op.branch.is_none())
     }
 
@@ -158,7 +158,7 @@ impl Program {
 
     /// Reads a record: `read` is called for each of the reader's fields, in the order of the data.
     #[inline(always)]
-    pub(crate) fn fields<'p, 'de, 'i>(
+    pub fn fields<'p, 'de, 'i>(
         &'p self,
         record: &'p RecordOps,
         input: &mut Decoder<'de, 'i>,
@@ -174,17 +174,13 @@ impl Program {
 
     /// The first step of [`Self::fields`], for a consumer that is itself pulled from.
     #[inline(always)]
-    pub(crate) fn enter_record(
-        &self,
-        record: &RecordOps,
-        input: &mut Decoder<'_, '_>,
-    ) -> Result<()> {
+    pub fn enter_record(&self, record: &RecordOps, input: &mut Decoder<'_, '_>) -> Result<()> {
         input.enter_record(record.is_empty, record.writer_field_count)
     }
 
     /// The step of [`Self::fields`] before each field.
     #[inline(always)]
-    pub(crate) fn skip_to(&self, field: &FieldOp, input: &mut Decoder<'_, '_>) -> Result<()> {
+    pub fn skip_to(&self, field: &FieldOp, input: &mut Decoder<'_, '_>) -> Result<()> {
         field.skip_before.map_or(Ok(()), |run| self.skipper.skip(run, input))
     }
 
@@ -212,11 +208,7 @@ impl Program {
 
     /// The last step of [`Self::fields`].
     #[inline(always)]
-    pub(crate) fn leave_record(
-        &self,
-        record: &RecordOps,
-        input: &mut Decoder<'_, '_>,
-    ) -> Result<()> {
+    pub fn leave_record(&self, record: &RecordOps, input: &mut Decoder<'_, '_>) -> Result<()> {
         record.skip_after.map_or(Ok(()), |run| self.skipper.skip(run, input))?;
         input.leave();
         Ok(())
@@ -224,7 +216,7 @@ impl Program {
 
     /// The name of the reader's field.
     #[inline]
-    pub(crate) fn name(&self, record: &RecordOps, field: &FieldOp) -> &str {
+    pub fn name(&self, record: &RecordOps, field: &FieldOp) -> &str {
         &self.layout.record(record.key).members.names[field.target]
     }
 
@@ -259,7 +251,7 @@ impl RecordOps {
     /// Whether the record is just its fields: it has some,
     /// in the reader's order, and the limits count nothing for it but its level.
     #[inline(always)]
-    pub(crate) fn is_only_its_fields(&self) -> bool {
+    pub fn is_only_its_fields(&self) -> bool {
         self.is_in_order && self.skip_after.is_none() && !self.is_empty && !self.fields.is_empty()
     }
 }

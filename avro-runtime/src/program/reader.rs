@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::Program;
 use crate::datum::Input;
-use crate::record::{DatumSource, WholeDatum};
+use crate::record::{Datum, WholeDatum};
 use crate::resolver::Plans;
 use crate::wire::Decoder;
 use crate::{Limits, ResolveOptions, Result, Schema};
 
 /// What every reader with a run-time schema holds. It is cheap to clone.
 #[derive(Clone)]
-pub(crate) struct ProgramReader {
+pub struct ProgramReader {
     /// The reader's schema.
     schema: Schema,
     options: ResolveOptions,
@@ -24,7 +24,7 @@ pub(crate) struct ProgramReader {
 impl ProgramReader {
     /// Reads data as the `schema` that it was written with. Of the options, only those that are
     /// not about resolution apply.
-    pub(crate) fn new(schema: &Schema, options: ResolveOptions) -> Self {
+    pub fn new(schema: &Schema, options: ResolveOptions) -> Self {
         let program = Arc::clone(Program::of(schema));
         Self { schema: schema.clone(), options, program, plans: None }
     }
@@ -37,11 +37,7 @@ impl ProgramReader {
         }
     }
 
-    pub(crate) fn resolving(
-        writer: &Schema,
-        reader: &Schema,
-        options: ResolveOptions,
-    ) -> Result<Self> {
+    pub fn resolving(writer: &Schema, reader: &Schema, options: ResolveOptions) -> Result<Self> {
         let plans = Plans::new(writer, reader, options, |plan| Arc::new(Program::resolved(plan)))?;
         let program = Arc::clone(plans.full());
         Ok(Self { schema: reader.clone(), options, program, plans: Some(Arc::new(plans)) })
@@ -51,7 +47,7 @@ impl ProgramReader {
         &self.schema
     }
 
-    pub(crate) fn limits(&self) -> &Limits {
+    pub fn limits(&self) -> &Limits {
         &self.options.limits
     }
 
@@ -63,9 +59,9 @@ impl ProgramReader {
 
     /// Calls `read` for a datum of a file or a message, and completes its error.
     #[inline(always)]
-    pub(crate) fn read<'de, T>(
+    pub fn read<'de, T>(
         &self,
-        datum: impl DatumSource<'de>,
+        datum: impl Datum<'de>,
         read: impl FnOnce(&Program, &mut Decoder<'de, '_>) -> Result<T>,
     ) -> Result<T> {
         let program = match (&self.plans, datum.whole()) {

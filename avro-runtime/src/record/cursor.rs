@@ -39,7 +39,7 @@ impl fmt::Display for Origin {
 
 /// A place between two datums of a block.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Cursor {
+pub struct Cursor {
     bytes_left: usize,
     records_left: u64,
     empty_items_left: usize,
@@ -56,8 +56,9 @@ impl Cursor {
         }
     }
 
+    /// Returns how many records the block claims to hold after this place.
     #[inline(always)]
-    pub(crate) fn records_left(&self) -> u64 {
+    pub fn records_left(&self) -> u64 {
         self.records_left
     }
 

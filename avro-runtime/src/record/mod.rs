@@ -58,7 +58,9 @@ mod typed;
 mod whole;
 mod write;
 
-pub(crate) use cursor::{BlockContents, Cursor, InBlock, Origin};
+#[doc(hidden)]
+pub use cursor::Cursor;
+pub(crate) use cursor::{BlockContents, InBlock, Origin};
 pub(crate) use read::DatumSource;
 pub use read::{Datum, Input, RecordReader};
 pub use typed::{TypedReader, TypedWriter};

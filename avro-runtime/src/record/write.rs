@@ -32,7 +32,7 @@ pub trait RecordWriter<T: ?Sized> {
 /// A record is the values of its fields, in order. A union is the index of its branch as an `i64`
 /// and then the value. An array is its length as an `i64`, its items and a 0, or only the 0 if it
 /// is empty. A map is an array in which each item is a `str` and then a value.
-pub struct Output<'v, 'b>(pub(crate) Encoder<'v, 'b>);
+pub struct Output<'v, 'b>(#[doc(hidden)] pub Encoder<'v, 'b>);
 
 impl Output<'_, '_> {
     /// Writes `value` in its own schema: an `i64` as a `long`, a `str` as a `string`, and so on.

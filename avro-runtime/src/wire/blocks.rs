@@ -26,7 +26,7 @@ impl Decoder<'_, '_> {
 
     /// Reads an array or a map: `read` gets the count of each block, and reads that many items.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn blocks(
+    pub fn blocks(
         &mut self,
         are_empty: bool,
         mut read: impl FnMut(&mut Self, usize) -> Result<()>,

@@ -58,7 +58,7 @@ impl<'de, 'i> Decoder<'de, 'i> {
 
     /// Runs `read` on other bytes, under what is left of this decoder's limits.
     #[inline(always)]
-    pub(crate) fn with_input<'other, T>(
+    pub fn with_input<'other, T>(
         &mut self,
         input: &'other [u8],
         read: impl FnOnce(&mut Decoder<'other, '_>) -> Result<T>,
@@ -115,7 +115,7 @@ impl<'de, 'i> Decoder<'de, 'i> {
 
     /// What is left of the current segment.
     #[inline(always)]
-    pub(crate) fn rest(&self) -> &'de [u8] {
+    pub fn rest(&self) -> &'de [u8] {
         self.rest
     }
 
@@ -176,7 +176,7 @@ impl<'de, 'i> Decoder<'de, 'i> {
 
     /// Accounts for `count` values of `T` that are about to be allocated.
     #[inline(always)]
-    pub(crate) fn allocate<T>(&mut self, count: usize) -> Result<()> {
+    pub fn allocate<T>(&mut self, count: usize) -> Result<()> {
         let size = count.saturating_mul(size_of::<T>());
         spend(&mut self.memory, size, Limit::DatumMemory, self.rest.len())
     }
@@ -202,7 +202,7 @@ impl<'de, 'i> Decoder<'de, 'i> {
 
     /// Moves to `rest`, which is the end of [`Self::rest`].
     #[inline(always)]
-    pub(super) fn set_rest(&mut self, rest: &'de [u8]) {
+    pub fn set_rest(&mut self, rest: &'de [u8]) {
         self.rest = rest;
     }
 
@@ -307,7 +307,7 @@ impl<'de, 'i> Decoder<'de, 'i> {
 
     /// A length, and that many bytes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn bytes(&mut self) -> Result<&'de [u8]> {
+    pub fn bytes(&mut self) -> Result<&'de [u8]> {
         let len = match self.small() {
             Some(len) => len,
             None => self.consume(fault::length(self.rest)?)?,
@@ -350,7 +350,7 @@ impl<'de, 'i> Decoder<'de, 'i> {
 
     /// As [`Self::text`], but leaves it to the caller to replace what is not UTF-8.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn str_or_invalid(&mut self) -> Result<Result<&'de str, &'de [u8]>> {
+    pub fn str_or_invalid(&mut self) -> Result<Result<&'de str, &'de [u8]>> {
         let bytes = self.bytes()?;
         self.check_utf8(bytes)
     }

@@ -63,10 +63,7 @@ impl<'v, 'b> Encoder<'v, 'b> {
     /// Runs `write`, which may be a real call, on a copy. This encoder's address is then never
     /// taken, so it can stay in registers.
     #[inline(always)]
-    pub(crate) fn call_out_of_line<T>(
-        &mut self,
-        write: impl FnOnce(&mut Encoder<'v, '_>) -> T,
-    ) -> T {
+    pub fn call_out_of_line<T>(&mut self, write: impl FnOnce(&mut Encoder<'v, '_>) -> T) -> T {
         let mut copy =
             Self { cursor: self.cursor.detach(), diverter: self.diverter.take(), ..*self };
         let result = write(&mut copy);
@@ -146,7 +143,7 @@ impl<'v, 'b> Encoder<'v, 'b> {
 
     /// Writes an array or a map as one block: `write` writes the `count` items.
     #[inline(always)]
-    pub(crate) fn block(
+    pub fn block(
         &mut self,
         are_empty: bool,
         count: usize,
@@ -187,7 +184,7 @@ impl<'v, 'b> Encoder<'v, 'b> {
 
     /// Writes the branch of a nullable type that is not its null, or nothing if there is no null.
     #[inline(always)]
-    pub(crate) fn other_than_null(&mut self, null_branch: Option<u8>) {
+    pub fn other_than_null(&mut self, null_branch: Option<u8>) {
         self.cursor.put([2 - 2 * (null_branch.unwrap_or(0) & 1)], null_branch.is_some().into());
     }
 
@@ -198,17 +195,17 @@ impl<'v, 'b> Encoder<'v, 'b> {
     }
 
     #[inline(always)]
-    pub(crate) fn boolean(&mut self, value: bool) {
+    pub fn boolean(&mut self, value: bool) {
         self.cursor.put([value.into()], 1);
     }
 
     #[inline(always)]
-    pub(crate) fn int(&mut self, value: i32) {
+    pub fn int(&mut self, value: i32) {
         self.word(varint::zigzag(value.into()) & 0xFFFF_FFFF);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn long(&mut self, value: i64) {
+    pub fn long(&mut self, value: i64) {
         match varint::zigzag(value) {
             bits if varint::fits_word(bits) => self.word(bits),
             bits => self.long_varint(bits),
@@ -228,12 +225,12 @@ impl<'v, 'b> Encoder<'v, 'b> {
     }
 
     #[inline(always)]
-    pub(crate) fn float(&mut self, value: f32) {
+    pub fn float(&mut self, value: f32) {
         self.cursor.put(value.to_le_bytes(), 4);
     }
 
     #[inline(always)]
-    pub(crate) fn double(&mut self, value: f64) {
+    pub fn double(&mut self, value: f64) {
         self.cursor.put(value.to_le_bytes(), 8);
     }
 
@@ -260,13 +257,19 @@ impl<'v, 'b> Encoder<'v, 'b> {
 
     /// Bytes with no length before them, as a fixed has.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn raw(&mut self, bytes: &[u8]) {
+    pub fn raw(&mut self, bytes: &[u8]) {
         self.cursor.put_with([], 0, bytes);
+    }
+
+    /// The first `len` of `bytes`, with no length before them.
+    #[inline(always)]
+    pub fn leading<const N: usize>(&mut self, bytes: [u8; N], len: usize) {
+        self.cursor.put(bytes, len);
     }
 
     /// A length and that many bytes, copied.
     #[inline(always)]
-    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
+    pub fn bytes(&mut self, bytes: &[u8]) {
         self.prefixed(bytes.len(), bytes);
     }
 
@@ -285,7 +288,7 @@ impl<'v, 'b> Encoder<'v, 'b> {
 
     /// The items of an array of floats or doubles.
     #[inline(always)]
-    pub(crate) fn each_fixed<T: Copy, const N: usize>(
+    pub fn each_fixed<T: Copy, const N: usize>(
         &mut self,
         items: &[T],
         to_bytes: impl Fn(T) -> [u8; N],
@@ -295,7 +298,8 @@ impl<'v, 'b> Encoder<'v, 'b> {
 
     /// The items of an array of ints or longs.
     #[inline(always)]
-    pub(crate) fn each_long<T: Integer>(&mut self, items: &[T]) {
+    #[expect(private_bounds, reason = "the private trait keeps other types out")]
+    pub fn each_long<T: Integer>(&mut self, items: &[T]) {
         let done = if items.len() < bulk::GROUP {
             0
         } else {

@@ -24,7 +24,8 @@ pub use encoder::Encoder;
 pub(crate) use encoder::Payloads;
 pub use fault::Position;
 pub(crate) use parts::{Parts, Pieces};
-pub(crate) use quick::{Quick, QuickKind, QuickStep};
+pub(crate) use quick::QuickKind;
+pub use quick::{Quick, QuickStep};
 pub(crate) use raw::{assign, owned};
 pub(crate) use skip::{RunId, Skipper, SkipperBuilder};
 

@@ -8,7 +8,7 @@ use super::{Decoder, raw, unlikely, varint};
 
 /// How to read one value that holds no others, and may be nullable.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct QuickStep {
+pub struct QuickStep {
     kind: QuickKind,
     /// The byte of the null's branch. It is odd, and so no branch, if the type is not nullable.
     null_byte: u8,
@@ -31,7 +31,7 @@ pub(crate) enum QuickKind {
 
 /// What a [`QuickStep`] has read.
 #[derive(Clone, Copy)]
-pub(crate) enum Quick<'de> {
+pub enum Quick<'de> {
     Null,
     Boolean(bool),
     Int(i32),
@@ -58,6 +58,16 @@ impl QuickStep {
     /// Reads the value that `rest` starts with and hands it to `take`, or else leaves `rest` alone.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read<'de, T>(
+        self,
+        rest: &mut &'de [u8],
+        take: impl FnOnce(Quick<'de>) -> T,
+    ) -> Option<T> {
+        self.read_with::<true, T>(rest, take)
+    }
+
+    /// As [`Self::read`]. Without `CHECKS_UTF8` a string comes as bytes, which the caller checks.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read_with<'de, const CHECKS_UTF8: bool, T>(
         self,
         rest: &mut &'de [u8],
         take: impl FnOnce(Quick<'de>) -> T,
@@ -112,7 +122,10 @@ impl QuickStep {
             }
             QuickKind::String => {
                 let (payload, len) = payload(word, bytes)?;
-                done!(len, Quick::String(raw::utf8(payload)?))
+                match CHECKS_UTF8 {
+                    true => done!(len, Quick::String(raw::utf8(payload)?)),
+                    false => done!(len, Quick::Bytes(payload)),
+                }
             }
             QuickKind::Boolean | QuickKind::Other => None,
         }

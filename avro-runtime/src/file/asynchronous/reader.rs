@@ -124,6 +124,12 @@ impl<T, R: AsyncRead + AsyncSeek + Unpin, P> AsyncReader<T, R, P> {
 }
 
 impl<T, R, P> AsyncReader<T, R, P> {
+    /// Returns the reader of the blocks that have not been begun.
+    #[doc(hidden)]
+    pub fn into_raw(self) -> AsyncRawReader<R> {
+        self.raw
+    }
+
     /// Returns the file's schema, codec and metadata.
     pub fn header(&self) -> &Header {
         self.raw.header()

@@ -5,7 +5,8 @@ mod read;
 
 use std::iter;
 
-use self::pipeline::{Pipeline, Pool};
+pub use self::pipeline::Pipeline;
+use self::pipeline::Pool;
 use super::Codec;
 use super::frame::{Batch, BlockCompressor, Frame};
 use super::header::SYNC_LEN;

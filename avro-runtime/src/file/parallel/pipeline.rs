@@ -13,7 +13,7 @@ use crate::Result;
 /// No more jobs are started once those under way hold so many bytes of records.
 const BUDGET: usize = 128 << 20;
 
-pub(super) struct Pipeline<T> {
+pub struct Pipeline<T> {
     pending: VecDeque<Job<T>>,
     /// The sum of the jobs' sizes.
     size: usize,
@@ -27,12 +27,13 @@ struct Job<T> {
 }
 
 impl<T: Send + 'static> Pipeline<T> {
-    pub(super) fn new() -> Self {
+    #[expect(clippy::new_without_default, reason = "it depends on the current thread pool")]
+    pub fn new() -> Self {
         // Enough that no thread runs dry while the caller waits for the oldest job.
         Self { pending: VecDeque::new(), size: 0, most_jobs: 4 * rayon::current_num_threads() }
     }
 
-    pub(super) fn is_full(&self) -> bool {
+    pub fn is_full(&self) -> bool {
         self.pending.len() >= self.most_jobs || self.size >= BUDGET
     }
 
@@ -42,7 +43,7 @@ impl<T: Send + 'static> Pipeline<T> {
     }
 
     /// Starts `job`, which holds up to `size` bytes until it is collected.
-    pub(super) fn push(&mut self, size: usize, job: impl FnOnce() -> T + Send + 'static) {
+    pub fn push(&mut self, size: usize, job: impl FnOnce() -> T + Send + 'static) {
         let (sender, receiver) = mpsc::sync_channel(1);
         self.pending.push_back(Job { outcome: Mutex::new(receiver), size });
         self.size += size;
@@ -51,7 +52,7 @@ impl<T: Send + 'static> Pipeline<T> {
     }
 
     /// Waits for the oldest job. If that panicked, so does this.
-    pub(super) fn pop(&mut self) -> Option<T> {
+    pub fn pop(&mut self) -> Option<T> {
         let job = self.pending.pop_front()?;
         self.size -= job.size;
         let receiver = job.outcome.into_inner().unwrap_or_else(PoisonError::into_inner);
