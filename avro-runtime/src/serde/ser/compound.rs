@@ -120,12 +120,18 @@ impl<'a, 'b> Sequence<'a, 'b> {
             Self::Record(record) => return record.next_field(value),
             Self::Bytes(serializer, bytes) => {
                 match integer(value).and_then(|number| number.try_into().ok()) {
-                    Some(byte) => { bytes.push(byte); return Ok(()); }
+                    Some(byte) => {
+                        bytes.push(byte);
+                        return Ok(());
+                    }
                     None => (serializer, bytes.len()),
                 }
             }
             Self::Logical(serializer, _, numbers) => match integer(value) {
-                Some(number) => { numbers.push(number); return Ok(()); }
+                Some(number) => {
+                    numbers.push(number);
+                    return Ok(());
+                }
                 None => (serializer, numbers.len()),
             },
         };
