@@ -117,7 +117,8 @@ fn a_client_certificate_is_shown_and_checked_against_its_key() {
         read(&url, &options, &[])
     };
     assert_eq!(showing(&certificate, Some(&key)).text(), "5\n");
-    assert_eq!(showing(&format!("{key}{certificate}"), None).text(), "5\n");
+    let from_windows = format!("\u{feff}{key}\n{certificate}").replace('\n', "\r\n");
+    assert_eq!(showing(&from_windows, None).text(), "5\n");
     read(&url, &["--registry-ca", &ca], &[]).assert_fails(1, REJECTED);
 
     let other_key = KeyPair::generate().unwrap().serialize_pem();

@@ -78,7 +78,7 @@ impl<T, P> Decoder<T, P> {
             own_schema,
             prepare: Box::new(prepare),
             options: options.resolve,
-            failures: FailureRun::new(options.max_schema_failures),
+            failures: Arc::new(FailureRun::new(options.max_schema_failures)),
         };
         Self { readers: Arc::new(readers), reader: PhantomData }
     }

@@ -3,16 +3,16 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::error::Blame;
-use crate::{Error, ErrorKind, Schema};
+use crate::{Error, ErrorKind};
 
 /// Which messages an error of a [`Decoder`](super::Decoder) is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scope {
     /// This message has bad bytes. Set it aside, and go on.
     Message,
-    /// Its schema is unknown or can't be read, so every message with that id fails. The message
-    /// may be a stray, or the consumer may be set up wrongly: go on, but commit no offset past it
-    /// until a later message decodes.
+    /// Its schema is unknown, or the reader can't take it or the branch or symbol of it that the
+    /// message holds. The message may be a stray, or the consumer may be set up wrongly: go on, but
+    /// commit no offset past it until a later message decodes.
     Schema,
     /// The next message would fail too. Wait if the error [is retryable](Error::is_retryable), or
     /// else stop.
@@ -65,8 +65,8 @@ impl FailureRun {
         }
     }
 
-    /// Counts the `error` that came in place of a schema's reader. Past the bound, it is taken to
-    /// be about every message.
+    /// Counts the `error`, if it is the schema's fault. Past the bound, it is taken to be about every
+    /// message.
     #[cold]
     pub(super) fn count(&self, error: Error) -> Error {
         let is_counted = error.blame() == Some(Blame::Schema) && error.is_poison();
@@ -80,22 +80,6 @@ impl FailureRun {
              the subject and the reader's type"
         ))
     }
-}
-
-/// Says why data of the `writer` schema is not for a `reader`: on a topic with several kinds of
-/// record, one of another name is no sign that anything is wrong.
-pub(super) fn blame_for_mismatch(writer: &Schema, reader: Option<&Schema>) -> Blame {
-    let (written, read) = (type_names(writer), reader.map(type_names).unwrap_or_default());
-    let is_other = !read.is_empty() && !written.iter().any(|name| read.contains(name));
-    if is_other && !written.is_empty() { Blame::OtherRecord } else { Blame::Schema }
-}
-
-/// Returns the simple names and aliases of the top-level type, or of its branches.
-fn type_names(schema: &Schema) -> Vec<&str> {
-    let ids = schema.root_type().branches().iter().filter_map(|ty| ty.named_id());
-    let named = ids.map(|id| &schema.table()[id]);
-    let names = named.flat_map(|named| named.aliases.iter().chain([&named.name]));
-    names.map(|name| name.simple()).collect()
 }
 
 /// An error that can be returned more than once.

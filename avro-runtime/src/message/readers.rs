@@ -1,13 +1,17 @@
 //! The record readers of a decoder, one for each schema id that it has met.
 
+use std::sync::Arc;
+
 use super::cache::{Cache, Found};
-use super::failure::{FailureRun, blame_for_mismatch};
+use super::failure::FailureRun;
 use super::layout::branches;
 use super::{Frame, SchemaId, SchemaSource};
 use crate::datum::Input;
-use crate::record::{RecordReader, WholeDatum};
+use crate::error::Blame;
+use crate::record::{DatumSource, RecordReader, WholeDatum};
+use crate::resolver::blame_for_mismatch;
 use crate::wire::Pieces;
-use crate::{Error, ErrorKind, ResolveOptions, Result, Schema};
+use crate::{Decode, Error, ErrorKind, ResolveOptions, Result, Schema};
 
 /// Makes the record reader for a writer's schema.
 type Prepare<P> = dyn Fn(&Schema, ResolveOptions) -> Result<P> + Send + Sync;
@@ -21,7 +25,7 @@ pub(super) struct Readers<P> {
     pub(super) own_schema: Option<Schema>,
     pub(super) prepare: Box<Prepare<P>>,
     pub(super) options: ResolveOptions,
-    pub(super) failures: FailureRun,
+    pub(super) failures: Arc<FailureRun>,
 }
 
 /// What it takes to read the messages of one id.
@@ -30,6 +34,9 @@ pub(super) struct Prepared<P> {
     records: P,
     /// Whether the body is a `bytes` with no length in front.
     is_raw: bool,
+    /// If the writer's schema is a union, what it means that each branch can't be read.
+    branch_blames: Vec<Blame>,
+    failures: Arc<FailureRun>,
 }
 
 impl<P> Readers<P> {
@@ -77,17 +84,14 @@ impl<P> Readers<P> {
     /// Reads a message as a new record, and fetches a new id on one of tokio's blocking threads.
     #[cfg(feature = "tokio")]
     #[inline]
-    pub(super) async fn decode_async<'de, T>(
-        self: &std::sync::Arc<Self>,
-        frame: Frame<'de>,
-    ) -> Result<T>
+    pub(super) async fn decode_async<'de, T>(self: &Arc<Self>, frame: Frame<'de>) -> Result<T>
     where
         P: RecordReader<'de, T> + Send + Sync + 'static,
     {
         let prepared = match self.cache.get(frame.id()) {
             Some(known) => known,
             None => {
-                let (readers, id) = (std::sync::Arc::clone(self), frame.id());
+                let (readers, id) = (Arc::clone(self), frame.id());
                 let fetch = move || readers.get(id).map(Found::into_shared);
                 super::blocking::run(fetch).await.map(Found::Shared)
             }
@@ -150,10 +154,15 @@ impl<P> Readers<P> {
         let writer = self.source.schema(id)?.or_else(|| self.find_in_own(id)).ok_or_else(|| {
             Error::new(ErrorKind::UnknownSchema, format!("no schema is known by {id}"))
         })?;
-        let records = (self.prepare)(&writer, self.options).map_err(|error| {
-            with_id(error, &id).blaming(blame_for_mismatch(&writer, self.own_schema.as_ref()))
-        })?;
-        Ok(Prepared { id, records, is_raw: id.is_raw(&writer) })
+        let records = (self.prepare)(&writer, self.options).map_err(|error| with_id(error, &id))?;
+        let blame = |branch: &Schema| match &self.own_schema {
+            Some(own) => blame_for_mismatch(branch, own),
+            None if branch.full_name().is_some() => Blame::OtherRecord,
+            None => Blame::Schema,
+        };
+        let branch_blames = branches(&writer).iter().flatten().map(blame).collect();
+        let failures = Arc::clone(&self.failures);
+        Ok(Prepared { id, records, is_raw: id.is_raw(&writer), branch_blames, failures })
     }
 
     /// A fingerprint of the reader's own schema, or of one of its branches, needs no source.
@@ -172,7 +181,8 @@ impl<P> Prepared<P> {
     where
         P: RecordReader<'de, T>,
     {
-        self.records.read(datum).map_err(|error| with_id(error, &self.id))
+        let body = datum.whole();
+        self.records.read(datum).map_err(|error| self.fail(error, body))
     }
 
     #[inline(always)]
@@ -180,7 +190,22 @@ impl<P> Prepared<P> {
     where
         P: RecordReader<'de, T>,
     {
-        self.records.read_into(record, datum).map_err(|error| with_id(error, &self.id))
+        let body = datum.whole();
+        self.records.read_into(record, datum).map_err(|error| self.fail(error, body))
+    }
+
+    /// Completes the error of a message with this `body`. A branch or a symbol that the reader can't
+    /// take is found only now, but every message may hold it, so it counts as the schema's fault.
+    #[cold]
+    #[inline(never)]
+    fn fail(&self, error: Error, body: Option<&[u8]>) -> Error {
+        let error = with_id(error, &self.id);
+        if error.kind() != ErrorKind::Incompatible {
+            return error;
+        }
+        let index = body.and_then(|body| i64::decode_prefix(body).ok());
+        let blame = index.and_then(|(index, _)| self.branch_blames.get(index as usize));
+        self.failures.count(error.blaming(blame.copied().unwrap_or(Blame::Schema)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reading data of another schema into a Rust type.
 
+mod mismatch;
 mod options;
 mod plans;
 mod resolution;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use std::{fmt, slice};
 
 use bytes::Bytes;
+pub(crate) use mismatch::blame_for_mismatch;
 pub use options::ResolveOptions;
 pub(crate) use plans::Plans;
 pub(crate) use resolution::Resolution;

@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 use avro_idl::ir::{Field, Kind};
 use avro_idl::resolve::plan::{Action, FieldStep, Plan, RecordPlan, Step};
 
-use super::ResolveOptions;
+use super::{ResolveOptions, blame_for_mismatch};
 use crate::datum::Input;
 use crate::wire::{RunId, Skipper, SkipperBuilder};
 use crate::{Error, ErrorKind, Result, Schema};
@@ -27,8 +27,9 @@ impl<C> Plans<C> {
         options: ResolveOptions,
         compile: fn(&Plan) -> C,
     ) -> Result<Self> {
-        let plan = Plan::with_matching(writer, reader, options.matching())
-            .map_err(|why| Error::new(ErrorKind::Incompatible, why))?;
+        let plan = Plan::with_matching(writer, reader, options.matching()).map_err(|why| {
+            Error::new(ErrorKind::Incompatible, why).blaming(blame_for_mismatch(writer, reader))
+        })?;
         let (mut shorter, mut skipper) = (Vec::new(), SkipperBuilder::new(plan.writer.table()));
         if options.default_missing_tail {
             let Some(record) = root_record(&plan) else {

@@ -1,6 +1,7 @@
 //! Which failures are a message's, and when a run of them stops being poison.
 
 use avro_runtime::message::{Decoder, DecoderOptions, Scope, ValueDecoder};
+use avro_runtime::value::{self, Value};
 use avro_runtime::{Error, ErrorKind};
 
 use crate::{message, schema, store};
@@ -61,6 +62,37 @@ fn bad_bytes_and_other_records_neither_count_nor_end_a_run() {
         }
         assert_eq!(scope(&decoder, UNKNOWN, &[2]), Some(expected));
     }
+}
+
+#[test]
+fn a_branch_that_cannot_be_read_counts_unless_it_is_another_record() {
+    let writers = [
+        "schema union { null, Order, Refund }; record Order { int number; } record Refund {}",
+        "record Order { union { int, string } id; }",
+    ];
+    let reader = schema("schema union { null, Order }; record Order { int id; }");
+    let cases: [(_, &[u8], _); 3] = [
+        (1, &[2, 2], Scope::EveryMessage),
+        (1, &[4], Scope::Schema),
+        (2, &[2, 0], Scope::EveryMessage),
+    ];
+    for (id, body, last) in cases {
+        let options = DecoderOptions::new().max_schema_failures(Some(2));
+        let decoder = ValueDecoder::resolving(store(&writers), &reader, options).unwrap();
+        let scopes = [(); 3].map(|()| scope(&decoder, id, body).unwrap());
+        assert_eq!(scopes, [Scope::Schema, Scope::Schema, last]);
+    }
+}
+
+#[test]
+fn a_reader_of_ones_own_passes_over_other_records_too() {
+    let (reader, options) = (schema("record Order {}"), DecoderOptions::new());
+    let decoder = Decoder::<Value, _>::with_reader(
+        store(&["record Refund {}"]),
+        options.max_schema_failures(Some(0)),
+        move |writer, options| value::Reader::resolving(writer, &reader, options),
+    );
+    assert!(decoder.decode(&message(1, &[])).unwrap_err().is_poison());
 }
 
 #[test]
