@@ -4,6 +4,8 @@
 
 // The commands, by group.
 mod container;
+#[cfg(feature = "convert")]
+mod convert;
 mod data;
 mod evolution;
 mod generate;
@@ -57,6 +59,12 @@ enum Command {
     Container(container::Command),
     #[command(flatten)]
     Data(data::Command),
+    /// Converts between container files, Parquet and Arrow IPC
+    #[cfg(feature = "convert")]
+    #[command(
+        after_help = "Example:\n  avroc convert --fields id,address.city orders/ orders.parquet"
+    )]
+    Convert(convert::Convert),
     /// Prints a completion script for a shell
     #[command(
         after_help = "Example:\n  avroc completions bash > ~/.local/share/bash-completion/completions/avroc"
@@ -76,6 +84,8 @@ impl Command {
             Self::Register(command) => command.run(limits),
             Self::Container(command) => command.run(limits),
             Self::Data(command) => command.run(limits),
+            #[cfg(feature = "convert")]
+            Self::Convert(command) => command.run(limits),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "avroc", &mut script);

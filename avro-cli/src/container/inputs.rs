@@ -19,20 +19,20 @@ pub(super) fn open(path: Option<&Path>, limits: &Limits) -> Result<RawReader<Rea
 }
 
 /// Says which file an error is about.
-pub(super) fn in_file<E: Display>(path: Option<&Path>) -> impl Fn(E) -> Failure {
+pub(crate) fn in_file<E: Display>(path: Option<&Path>) -> impl Fn(E) -> Failure {
     move |error| Failure::input(format!("{}: {error}", io::input_name(path)))
 }
 
 /// The files that a command's arguments stand for.
-pub(super) struct Inputs {
-    pub(super) files: Vec<PathBuf>,
+pub(crate) struct Inputs {
+    pub(crate) files: Vec<PathBuf>,
     /// The keys of the `key=value` folders that the files were found in.
     partition_keys: BTreeSet<String>,
 }
 
 impl Inputs {
     /// Replaces each folder among `paths` by its files. No path at all is standard input.
-    pub(super) fn find(paths: &[PathBuf]) -> Result<Self> {
+    pub(crate) fn find(paths: &[PathBuf]) -> Result<Self> {
         let mut inputs = Self { files: Vec::new(), partition_keys: BTreeSet::new() };
         for path in paths {
             let before = inputs.files.len();
@@ -72,7 +72,7 @@ impl Inputs {
     }
 
     /// Tells the user that a partitioned table has columns that its records lack.
-    pub(super) fn note_partitions(&self) {
+    pub(crate) fn note_partitions(&self) {
         if !self.partition_keys.is_empty() {
             let keys: Vec<_> = self.partition_keys.iter().map(|key| format!("`{key}`")).collect();
             note(format_args!(

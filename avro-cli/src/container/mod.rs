@@ -1,6 +1,6 @@
 //! Commands on the header and blocks of container files.
 
-mod inputs;
+pub(crate) mod inputs;
 mod inspect;
 pub(crate) mod progress;
 mod repair;

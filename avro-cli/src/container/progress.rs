@@ -37,7 +37,15 @@ impl Progress {
 
 /// Makes the bar for a job of `total` records.
 pub(crate) fn counting(total: u64) -> Progress {
-    Progress::new(Some(total), "{wide_bar} {human_pos}/{human_len} records, {eta} left")
+    counting_in("records", total)
+}
+
+/// Makes the bar for a job of `total` of any `unit`.
+pub(crate) fn counting_in(unit: &str, total: u64) -> Progress {
+    Progress::new(
+        Some(total),
+        &format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left"),
+    )
 }
 
 /// An input that shows how much of it has been read.

@@ -37,7 +37,8 @@ impl OverwriteArgs {
         })
     }
 
-    fn check(
+    /// Checks the `output` of any command, which knows what `looks_like_input`.
+    pub(crate) fn check(
         &self,
         inputs: &[impl AsRef<Path>],
         output: Option<&Path>,

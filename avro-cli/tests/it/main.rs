@@ -2,6 +2,8 @@
 
 mod compat;
 mod container;
+#[cfg(feature = "convert")]
+mod convert;
 mod data;
 #[cfg(unix)]
 mod hostile;

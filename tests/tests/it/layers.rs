@@ -8,7 +8,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use crate::support::path;
 
 /// Each crate's root file, and its top-level modules from the lowest to the highest.
-const LAYERS: [(&str, &str); 5] = [
+const LAYERS: [(&str, &str); 6] = [
     (
         "avro-idl/src/lib.rs",
         "limits text json source logical ir diagnostic field_ids names same syntax link load \
@@ -28,9 +28,10 @@ const LAYERS: [(&str, &str); 5] = [
         "error wire logical defaults describe codec datum segments traits resolver record program text \
          value json row order serde file message stream private",
     ),
+    ("avro-arrow/src/lib.rs", "schema options columns encode file message"),
     (
         "avro-cli/src/main.rs",
-        "failure paths output io limits registry schema_args schemas generate evolution register container data",
+        "failure paths output io limits registry schema_args schemas generate evolution register container convert data",
     ),
 ];
 
