@@ -67,6 +67,7 @@ impl Corpus {
                 Some("avdl" | "avsc" | "avpr") => {
                     let text = &fs::read_to_string(path)?;
                     self.write("schema", text.as_bytes())?;
+                    self.add("arrow", Input { seed: 1, text, ..BLANK })?;
                     for flags in [4, 5] {
                         self.add("json", Input { flags, seed: 1, text, ..BLANK })?;
                     }
@@ -101,6 +102,7 @@ impl Corpus {
         for seed in 1..=12 {
             let data = &datum(current, seed)?;
             self.add("decode", Input { seed, data, ..input })?;
+            self.add("arrow", Input { flags: seed, data, ..input })?;
             self.add("json", Input { flags: 4 + seed % 2, data, ..input })?;
             for (flags, style) in [(0, Style::Standard), (1, Style::Plain)] {
                 let text = Printer::new(Reader::new(current)).style(style).print_to_string(data)?;

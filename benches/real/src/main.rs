@@ -1,5 +1,6 @@
 //! avroc beside arrow-avro, apache-avro and serde_avro_fast, on real schemas. See `../README.md`.
 
+mod arrow;
 mod check;
 mod datums;
 mod dynamic;
@@ -54,6 +55,7 @@ fn run(suite: &Suite, workload: &Workload) {
         dynamic::CONTENDERS,
         #[cfg(feature = "typed")]
         typed::contenders(name),
+        arrow::CONTENDERS,
         peers::CONTENDERS,
     ];
     if let Some(mut race) = suite.race("read", name) {
@@ -72,4 +74,5 @@ fn run(suite: &Suite, workload: &Workload) {
         families.iter().for_each(|family| (family.write)(&mut race, workload));
         race.per_record(digest.records);
     }
+    arrow::threads(suite, workload);
 }
