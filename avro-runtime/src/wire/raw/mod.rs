@@ -1,4 +1,4 @@
-//! All of the project's `unsafe`, behind safe functions. `docs/performance.md` has what each use
+//! All of this crate's `unsafe`, behind safe functions. `docs/performance.md` has what each use
 //! is worth.
 
 #[cfg(target_arch = "x86_64")]
