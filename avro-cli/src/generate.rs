@@ -29,6 +29,9 @@ pub(crate) struct Rust {
     /// Give each type that holds text or bytes a twin that borrows them
     #[arg(long)]
     borrowed: bool,
+    /// Give each record a builder
+    #[arg(long)]
+    builders: bool,
     /// Derive serde's traits
     #[arg(long)]
     serde: bool,
@@ -65,6 +68,12 @@ pub(crate) struct Rust {
     /// Use a Rust type for a logical type
     #[arg(long, value_name = "NAME=RUST_TYPE", value_parser = pair)]
     logical_type: Vec<(String, String)>,
+    /// Use a Rust type for one field
+    #[arg(long, value_name = "PATH=RUST_TYPE", value_parser = pair)]
+    field_type: Vec<(String, String)>,
+    /// Use a Rust type for each type that has this property
+    #[arg(long, value_name = "KEY=VALUE=RUST_TYPE", value_parser = triple)]
+    property_type: Vec<(String, String, String)>,
     /// The path of avro_runtime, if it is renamed or re-exported
     #[arg(long, value_name = "RUST_PATH")]
     runtime_path: Option<String>,
@@ -86,7 +95,7 @@ impl Command {
 impl Rust {
     fn config(&self) -> Config {
         let mut config = Config::new();
-        config.borrowed(self.borrowed).serde(self.serde);
+        config.borrowed(self.borrowed).builders(self.builders).serde(self.serde);
         config.chrono(self.chrono).jiff(self.jiff).rust_decimal(self.rust_decimal);
         self.runtime_path.iter().fold(&mut config, Config::runtime_path);
         self.btree_map.iter().fold(&mut config, Config::btree_map);
@@ -101,6 +110,10 @@ impl Rust {
             .fold(&mut config, |c, (path, code)| c.field_attribute(path, code));
         self.extern_path.iter().fold(&mut config, |c, (name, code)| c.extern_path(name, code));
         self.logical_type.iter().fold(&mut config, |c, (name, code)| c.logical_type(name, code));
+        self.field_type.iter().fold(&mut config, |c, (path, code)| c.field_type(path, code));
+        for (key, value, code) in &self.property_type {
+            config.property_type(key, value, code);
+        }
         config
     }
 }
@@ -108,4 +121,10 @@ impl Rust {
 fn pair(argument: &str) -> std::result::Result<(String, String), &'static str> {
     let (key, value) = argument.split_once('=').ok_or("it has no `=`")?;
     Ok((key.to_owned(), value.to_owned()))
+}
+
+fn triple(argument: &str) -> std::result::Result<(String, String, String), &'static str> {
+    let (key, rest) = pair(argument)?;
+    let (value, code) = rest.rsplit_once('=').ok_or("it has only one `=`")?;
+    Ok((key, value.to_owned(), code.to_owned()))
 }

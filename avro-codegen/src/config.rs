@@ -42,6 +42,7 @@ pub struct Config {
     pub(crate) released: Vec<(PathBuf, Mode)>,
     pub(crate) runtime_path: Option<String>,
     pub(crate) borrowed: bool,
+    pub(crate) builders: bool,
     pub(crate) serde: bool,
     pub(crate) chrono: bool,
     pub(crate) jiff: bool,
@@ -54,6 +55,9 @@ pub struct Config {
     pub(crate) field_attributes: Vec<(String, String)>,
     pub(crate) extern_paths: Vec<(String, String)>,
     pub(crate) logical_types: Vec<(String, String)>,
+    pub(crate) field_types: Vec<(String, String)>,
+    /// Each property is spelt `key=value`.
+    pub(crate) property_types: Vec<(String, String)>,
 }
 
 impl Config {
@@ -111,6 +115,13 @@ impl Config {
         self
     }
 
+    /// Gives each record a builder: `Person::builder().user_name("Ada").build()`. To leave out a
+    /// field that has no default is a compile error.
+    pub fn builders(&mut self, builders: bool) -> &mut Self {
+        self.builders = builders;
+        self
+    }
+
     /// Derives `Serialize` and `Deserialize`, with the schema's names. A union is tagged with the
     /// name of its branch. Needs the runtime's feature `serde`.
     pub fn serde(&mut self, serde: bool) -> &mut Self {
@@ -153,6 +164,33 @@ impl Config {
         rust_type: impl Into<String>,
     ) -> &mut Self {
         self.logical_types.push((name.into(), rust_type.into()));
+        self
+    }
+
+    /// Uses `rust_type` for the field at `path`, which ends with the field's name:
+    /// `field_type("Order.tags", "::std::collections::BTreeSet<String>")`.
+    ///
+    /// An optional field becomes an `Option` of it. This wins over all other choices of a type.
+    pub fn field_type(
+        &mut self,
+        path: impl Into<String>,
+        rust_type: impl Into<String>,
+    ) -> &mut Self {
+        self.field_types.push((path.into(), rust_type.into()));
+        self
+    }
+
+    /// Uses `rust_type` for each type whose property `key` has this `value`:
+    /// `property_type("connect.name", "io.debezium.time.Date", "::avro_runtime::logical::Date")`.
+    ///
+    /// A value that is no string is given as its JSON. This wins over `logical_type`.
+    pub fn property_type(
+        &mut self,
+        key: impl Into<String>,
+        value: impl Into<String>,
+        rust_type: impl Into<String>,
+    ) -> &mut Self {
+        self.property_types.push((format!("{}={}", key.into(), value.into()), rust_type.into()));
         self
     }
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use avro_idl::ir::Name;
+use avro_idl::ir::{Json, Name};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
@@ -19,6 +19,8 @@ pub(crate) struct Options<'c> {
     field_attributes: Snippets<'c>,
     extern_paths: Snippets<'c>,
     logical_types: Snippets<'c>,
+    field_types: Snippets<'c>,
+    property_types: Snippets<'c>,
     matched: RefCell<BTreeSet<String>>,
     warnings: RefCell<BTreeSet<String>>,
 }
@@ -43,6 +45,8 @@ impl<'c> Options<'c> {
             field_attributes: snippets("field_attribute", &config.field_attributes, attributes)?,
             extern_paths: snippets("extern_path", &config.extern_paths, tokens::<syn::Path>)?,
             logical_types: snippets("logical_type", &config.logical_types, tokens::<syn::Type>)?,
+            field_types: snippets("field_type", &config.field_types, tokens::<syn::Type>)?,
+            property_types: snippets("property_type", &config.property_types, tokens::<syn::Type>)?,
             matched: RefCell::default(),
             warnings: RefCell::default(),
         })
@@ -78,6 +82,29 @@ impl<'c> Options<'c> {
         Some(rust)
     }
 
+    /// The user's type for the field at `path`. Its pattern has to end with the field's name.
+    pub(crate) fn field_type(&self, path: &str) -> Option<&TokenStream> {
+        let name = path.rsplit('.').next();
+        let applies =
+            |pattern: &str| pattern.rsplit('.').next() == name && self.matches(pattern, path);
+        self.field_types.iter().rfind(|(pattern, _)| applies(pattern)).map(|(_, rust)| rust)
+    }
+
+    /// The user's type for one of `properties`, and that property as `key=value`.
+    pub(crate) fn property_type(
+        &self,
+        properties: &[(String, Json)],
+    ) -> Option<(&str, &TokenStream)> {
+        let spell = |(key, value): &(String, Json)| match value {
+            Json::String(text) => format!("{key}={text}"),
+            value => format!("{key}={value}"),
+        };
+        let is_there = |wanted: &str| properties.iter().any(|property| spell(property) == wanted);
+        let (property, rust) = self.property_types.iter().rfind(|(wanted, _)| is_there(wanted))?;
+        self.matched.borrow_mut().insert((*property).to_owned());
+        Some((property, rust))
+    }
+
     /// The existing Rust type for `name`, by the longest name or namespace that has one.
     pub(crate) fn extern_path(&self, name: &Name) -> Option<TokenStream> {
         let candidates = self.extern_paths.iter().filter_map(|(prefix, rust)| {
@@ -108,8 +135,15 @@ impl<'c> Options<'c> {
     /// What was noted, and each pattern that has applied to nothing, which is most likely misspelt.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let Self { derives, type_attributes, field_attributes, extern_paths, config, .. } = self;
-        let with_code =
-            [derives, type_attributes, field_attributes, extern_paths, &self.logical_types];
+        let with_code = [
+            derives,
+            type_attributes,
+            field_attributes,
+            extern_paths,
+            &self.logical_types,
+            &self.field_types,
+            &self.property_types,
+        ];
         let bare = [&config.boxed, &config.btree_maps, &config.shared_bytes];
         let mut patterns: BTreeSet<_> = with_code.into_iter().flatten().map(|(p, _)| *p).collect();
         patterns.extend(bare.into_iter().flatten().map(String::as_str));

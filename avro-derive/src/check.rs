@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use quote::ToTokens;
 
+use crate::containers::{containers, is_called};
 use crate::errors::Errors;
-use crate::parse::{Attributes, Data, DefaultValue, Fields, Item, Property, Variant};
+use crate::parse::{Attributes, Data, DefaultValue, Field, Fields, Item, Property, Variant};
 
 /// What describes a schema, and so has no use where the schema is from elsewhere.
 const DESCRIBING: &[&str] = &[
@@ -25,6 +26,8 @@ const DESCRIBING: &[&str] = &[
     "value_id",
     "map_as_array",
     "record",
+    "flatten",
+    "null_last",
 ];
 const NAMING: &[&str] = &["rename", "rename_all", "rename_all_fields"];
 const CONVERTING: &[&str] = &["into", "from", "try_from"];
@@ -50,6 +53,7 @@ pub(crate) fn check(item: &Item<'_>, errors: &Errors) {
     for field in item.fields().iter().filter(|field| field.attributes.has("skip")) {
         allow_only(&field.attributes, &["skip", "default"], "on a field that is skipped", errors);
     }
+    item.fields().into_iter().for_each(|field| check_item_with(field, errors));
     if attributes.schema.is_some() {
         return check_against_file(item, errors);
     }
@@ -130,6 +134,12 @@ fn check_symbols(item: &Item<'_>, variants: &[Variant<'_>], errors: &Errors) {
         errors,
     );
     for variant in variants {
+        let Attributes { aliases, .. } = &variant.attributes;
+        if !variant.attributes.has("alias") && !variant.attributes.has("ignore_serde") {
+            let why =
+                "a symbol has no aliases in Avro; leave it to serde with `#[avro(ignore_serde)]`";
+            aliases.iter().for_each(|alias| errors.at(alias, why));
+        }
         allow_only(
             &variant.attributes,
             &["rename", "default"],
@@ -173,11 +183,19 @@ fn check_union(item: &Item<'_>, variants: &[Variant<'_>], errors: &Errors) {
 }
 
 fn check_fields(fields: &Fields<'_>, errors: &Errors) {
-    let names = fields.kept().map(|field| (field.name.clone(), field.place()));
+    let names = fields
+        .kept()
+        .filter(|field| !field.attributes.has("flatten"))
+        .map(|field| (field.name.clone(), field.place()));
     let aliases = fields.kept().flat_map(|field| &field.attributes.aliases);
     check_unique("field", names.chain(aliases.map(|a| (a.value(), a.to_token_stream()))), errors);
     check_field_ids(fields, errors);
     for field in fields.kept() {
+        if field.attributes.has("flatten") {
+            check_flattened(field, errors);
+            continue;
+        }
+        check_null_last(field, errors);
         check_name(&field.name, field.place(), errors);
         check_properties(&field.attributes.properties, errors);
         check_properties(&field.attributes.type_properties, errors);
@@ -188,6 +206,37 @@ fn check_fields(fields: &Fields<'_>, errors: &Errors) {
         {
             errors.at(order, r#"the order is "ascending", "descending" or "ignore""#);
         }
+    }
+}
+
+fn check_flattened(field: &Field<'_>, errors: &Errors) {
+    let why = "on a field that is flattened; put it on the fields of that struct";
+    allow_only(&field.attributes, &["flatten"], why, errors);
+    if let syn::Member::Unnamed(_) = field.member {
+        errors.at(
+            field.attributes.key("flatten"),
+            "only a named field can be flattened; name the fields",
+        );
+    }
+}
+
+fn check_null_last(field: &Field<'_>, errors: &Errors) {
+    let Some(key) = field.attributes.key("null_last") else { return };
+    if !syn::parse2(field.wire_type()).is_ok_and(|ty| is_called(&ty, &["Option"])) {
+        let help = "to put another branch of an enum first, move its variant up";
+        errors.at(key, format!("`null_last` needs a field that is spelt `Option<..>`; {help}"));
+    }
+}
+
+fn check_item_with(field: &Field<'_>, errors: &Errors) {
+    let Some(key) = field.attributes.key("item_with") else { return };
+    refuse(&field.attributes, &["with"], "with `item_with`; keep one of them", errors);
+    if containers(field.ty).is_empty() {
+        let containers = "an `Option`, a `Vec`, a `VecDeque` or a map";
+        errors.at(
+            key,
+            format!("`item_with` needs {containers}; to convert the whole field, use `with`"),
+        );
     }
 }
 
@@ -291,7 +340,7 @@ fn allow_only(attributes: &Attributes, keys: &[&str], why: &str, errors: &Errors
 }
 
 fn complain(attributes: &Attributes, is_wrong: impl Fn(&str) -> bool, why: &str, errors: &Errors) {
-    let keys = attributes.keys.iter().filter(|key| *key != "ignore_serde");
+    let keys = attributes.keys.iter().filter(|key| *key != "ignore_serde" && *key != "serde");
     for key in keys.filter(|key| is_wrong(&key.to_string())) {
         errors.at(key, format!("`{key}` has no use {why}"));
     }

@@ -38,7 +38,7 @@ pub(crate) fn did_you_mean<'a>(
 /// "`a`, `b`, `c`", cut short if there are many.
 pub(crate) fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let mut names = names.into_iter().map(|name| format!("`{name}`"));
-    let shown: Vec<_> = names.by_ref().take(16).collect();
+    let shown: Vec<_> = names.by_ref().take(24).collect();
     match names.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),

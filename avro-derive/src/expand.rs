@@ -38,6 +38,7 @@ pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
 
 fn impls(item: &Item<'_>, Derived { shape, schema }: Derived) -> TokenStream {
     let generics = bounded(item, &quote!(_avro::Avro));
+    let can_be_flattened = matches!(&schema, Origin::Own(own) if own.fields.is_some());
     let (marker, own_marker) = match schema {
         // One marker for all lifetimes, so that a writer takes values that borrow for any.
         Origin::Own(own) => (
@@ -55,8 +56,14 @@ fn impls(item: &Item<'_>, Derived { shape, schema }: Derived) -> TokenStream {
     let generics =
         |bound| if own_marker.is_some() { bounded(item, &bound) } else { item.generics.clone() };
     let ident = item.ident.clone();
-    let mut codec =
-        Codec { ident, generics: generics(quote!(_avro::Encode)), marker, shape, decode_bounds };
+    let mut codec = Codec {
+        ident,
+        generics: generics(quote!(_avro::Encode)),
+        marker,
+        shape,
+        decode_bounds,
+        can_be_flattened,
+    };
     let encode = codec.encode();
     codec.generics = generics(quote!(_avro::Decode<#de>));
     let decode = codec.decode();
@@ -66,7 +73,7 @@ fn impls(item: &Item<'_>, Derived { shape, schema }: Derived) -> TokenStream {
 /// Impls for an item that has mistakes, so that its uses add no errors of their own.
 fn placeholder_impls(item: &Item<'_>) -> TokenStream {
     let (ident, de) = (item.ident, Codec::input_lifetime(item.generics));
-    let (_, arguments, bounds) = item.generics.split_for_impl();
+    let (own_parameters, arguments, bounds) = item.generics.split_for_impl();
     let mut generics = item.generics.clone();
     generics.params.insert(0, parse_quote!(#de));
     generics.params.push(parse_quote!(_M: _avro::Marker));
@@ -74,6 +81,7 @@ fn placeholder_impls(item: &Item<'_>) -> TokenStream {
     let avro = avro_impl(ident, item.generics, &quote!(_avro::ErrorPlaceholder));
     quote! {
         #avro
+        impl #own_parameters _avro::Flatten for #ident #arguments #bounds {}
         impl #parameters _avro::EncodeAs<_M> for #ident #arguments #bounds {
             fn encode_as<'_v>(&'_v self, _: &mut _avro::Encoder<'_v, '_>) -> _avro::Result<()> {
                 ::core::unreachable!()

@@ -16,6 +16,7 @@ type Apply = for<'c> fn(&'c mut Config, &[String]) -> &'c mut Config;
 /// Each option, its arguments in an example, and what it does.
 const OPTIONS: &[(&str, &[&str], Apply)] = &[
     ("borrowed", &[], |config, _| config.borrowed(true)),
+    ("builders", &[], |config, _| config.builders(true)),
     ("serde", &[], |config, _| config.serde(true)),
     ("lenient", &[], |config, _| config.lenient(true)),
     ("chrono", &[], |config, _| config.chrono(true)),
@@ -35,6 +36,10 @@ const OPTIONS: &[(&str, &[&str], Apply)] = &[
     }),
     ("extern_path", &["org.common", "::common"], |config, a| config.extern_path(&a[0], &a[1])),
     ("logical_type", &["uuid", "String"], |config, a| config.logical_type(&a[0], &a[1])),
+    ("field_type", &["Order.id", "crate::OrderId"], |config, a| config.field_type(&a[0], &a[1])),
+    ("property_type", &["connect.name", "shop.Sku", "crate::Sku"], |config, a| {
+        config.property_type(&a[0], &a[1], &a[2])
+    }),
 ];
 
 enum Argument {

@@ -7,9 +7,11 @@ use syn::{Generics, Lifetime, Type, WherePredicate, parse_quote};
 use crate::parse::{DefaultValue, Field, Item};
 use crate::syntax::{borrows_a_value, borrows_forever, mentions, words};
 
-/// The standard types that the runtime's `EmptyByDefault` is for.
-const EMPTY_BY_DEFAULT: [&str; 7] =
-    ["Option", "Vec", "VecDeque", "HashMap", "BTreeMap", "HashSet", "BTreeSet"];
+/// The types that the runtime's `EmptyByDefault` is for.
+const EMPTY_BY_DEFAULT: [&str; 10] = [
+    "Option", "Vec", "VecDeque", "HashMap", "BTreeMap", "HashSet", "BTreeSet", "IndexMap",
+    "IndexSet", "SmallVec",
+];
 
 /// The types that must have a schema for a generic item to have one. They also name an instance,
 /// so which they are, and their order, can never change.
@@ -49,7 +51,14 @@ fn parts_of(item: &Item<'_>, fields: &[&Field<'_>]) -> Vec<TokenStream> {
 /// The item's generics, with `bound` on each generic part, and with what its defaults need.
 pub(crate) fn bounded(item: &Item<'_>, bound: &TokenStream) -> Generics {
     let parts = generic_parts(item).into_iter().map(|ty| quote!(#ty: #bound));
-    let bounds = parts.chain(default_bounds(item));
+    let flattened = kept(item).filter(|field| field.attributes.has("flatten"));
+    let flattened = flattened.map(|field| field.ty).filter(|ty| {
+        item.generics
+            .type_params()
+            .any(|parameter| parameter.ident == ty.to_token_stream().to_string())
+    });
+    let bounds =
+        parts.chain(default_bounds(item)).chain(flattened.map(|ty| quote!(#ty: _avro::Flatten)));
     let mut generics = item.generics.clone();
     let predicates = &mut generics.make_where_clause().predicates;
     predicates.extend(bounds.map::<WherePredicate, _>(|bound| parse_quote!(#bound)));
@@ -63,6 +72,7 @@ pub(crate) fn has_empty_default(item: &Item<'_>, field: &Field<'_>) -> bool {
     let name = path.path.segments.last().map(|segment| segment.ident.to_string());
     matches!(field.attributes.default, Some(DefaultValue::Trait))
         && field.attributes.with.is_none()
+        && !field.attributes.has("null_last")
         && name.is_some_and(|name| EMPTY_BY_DEFAULT.contains(&&*name))
         && is_generic(item, field.ty)
 }

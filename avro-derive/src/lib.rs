@@ -23,12 +23,14 @@ mod checked;
 mod own;
 
 // What they share.
+mod containers;
 mod derived;
 mod errors;
 mod files;
 mod generics;
 mod requirement;
 mod syntax;
+mod warning;
 
 use proc_macro::TokenStream;
 use syn::parse_macro_input;

@@ -64,6 +64,7 @@ impl<'a> Requirements<'a> {
             checks.push((quote!(_avro::BothWays<#wanted>), problem));
         }
         let check = |probed: &TokenStream, wanted: &TokenStream, problem: &str| {
+            let wanted = self.concrete(wanted.clone());
             let failure = syntax::spanning(ty, quote!(::core::panic!), quote!(("{}", #problem)));
             quote!(if !<_avro::Probe<#probed, #wanted>>::HOLDS { #failure })
         };

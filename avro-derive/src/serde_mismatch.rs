@@ -1,10 +1,10 @@
 //! Warns wherever serde's attributes say one thing and the Avro schema another.
 //!
-//! serde's attributes never change a schema, since users have stored the schemas. But someone who
-//! wrote `#[serde(skip)]` on a password must hear that Avro writes it.
+//! serde's attributes change a schema only on request, since users have stored the schemas. But
+//! someone who wrote `#[serde(skip)]` on a password must hear that Avro writes it.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Ident, LitStr, Member};
@@ -12,6 +12,7 @@ use syn::{Ident, LitStr, Member};
 use crate::check::is_valid_name;
 use crate::parse::{Attributes, Case, Data, Field, Fields, Item, Variant};
 use crate::syntax::words;
+use crate::warning::warning;
 
 const SKIPS: &[&str] = &["skip", "skip_serializing", "skip_deserializing"];
 const CONVERSIONS: &[&str] = &["into", "try_from", "from"];
@@ -29,7 +30,7 @@ fn mismatch(what: impl Into<String>, remedy: impl Into<String>) -> Option<Mismat
 
 /// Items that make rustc warn of each disagreement in `item`.
 pub(crate) fn warnings(item: &Item<'_>) -> TokenStream {
-    if item.attributes.has("ignore_serde") || item.is_converted() {
+    if item.attributes.has("ignore_serde") || item.attributes.has("serde") || item.is_converted() {
         return TokenStream::new();
     }
     let serde = &item.attributes.serde;
@@ -53,25 +54,15 @@ pub(crate) fn warnings(item: &Item<'_>) -> TokenStream {
     warnings
 }
 
-/// A macro has no way to warn but to use something deprecated. The `warn` keeps that from being an
-/// error in a program that denies warnings.
 fn warn(span: Span, subject: &str, mismatches: Vec<Mismatch>) -> TokenStream {
-    let warning = |Mismatch { what, remedy }| {
+    let of_one = |Mismatch { what, remedy }| {
         let note = format!(
             "`{subject}` {what}. To change the Avro schema, {remedy}. To keep it and silence this \
              warning, add `#[avro(ignore_serde)]`"
         );
-        let usage = quote_spanned!(span=> serde_and_avro_disagree);
-        quote! {
-            #[warn(warnings, deprecated)]
-            const _: () = {
-                #[deprecated(note = #note)]
-                const fn serde_and_avro_disagree() {}
-                #usage()
-            };
-        }
+        warning(span, "serde_and_avro_disagree", &note)
     };
-    mismatches.into_iter().map(warning).collect()
+    mismatches.into_iter().map(of_one).collect()
 }
 
 /// Whether the item's own attributes and fields decide its names and types, in Avro and in serde.
@@ -164,9 +155,12 @@ fn of_field(item: &Item<'_>, field: &Field<'_>, cases: &[LitStr]) -> Vec<Mismatc
     if !is_comparable(item) {
         return Vec::new();
     }
+    if attributes.has("flatten") {
+        return Vec::new();
+    }
     if serde.has("flatten") {
         let what = "has `#[serde(flatten)]`, but is one field in Avro";
-        return Vec::from_iter(mismatch(what, "move its fields into this struct"));
+        return Vec::from_iter(mismatch(what, "add `#[avro(flatten)]`"));
     }
     let mut found = Vec::new();
     if let Member::Named(ident) = &field.member {

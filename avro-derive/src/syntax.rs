@@ -4,11 +4,15 @@ use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::Ident;
 
-/// The tokens of a type as text. Of brackets, only an opening square one is kept.
+/// The tokens of a type as text. Of brackets, only the opening one is kept, and `()` is dropped.
 pub(crate) fn words(tokens: &TokenStream) -> Vec<String> {
     let of_token = |token| match token {
         TokenTree::Group(group) => {
-            let bracket = (group.delimiter() == Delimiter::Bracket).then(|| "[".to_owned());
+            let bracket = match group.delimiter() {
+                Delimiter::Bracket => Some("[".to_owned()),
+                Delimiter::Parenthesis if !group.stream().is_empty() => Some("(".to_owned()),
+                _ => None,
+            };
             bracket.into_iter().chain(words(&group.stream())).collect()
         }
         token => vec![token.to_string()],
@@ -79,6 +83,7 @@ pub(crate) fn holds_itself(ty: &TokenStream, own: &Ident) -> bool {
 /// `ty` as a person would write it.
 pub(crate) fn shown(ty: &TokenStream) -> String {
     let tight = [
+        ("_avro :: ", ""),
         (" <", "<"),
         ("< ", "<"),
         (" >", ">"),

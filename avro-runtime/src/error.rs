@@ -76,11 +76,21 @@ enum Cause {
     },
 }
 
-enum Part {
+pub(crate) enum Part {
     Root(String),
     Field(String),
     Index(usize),
     Key(String),
+}
+
+impl Part {
+    pub(crate) fn is_field(&self, name: &str) -> bool {
+        matches!(self, Self::Field(field) if *field == clip(name))
+    }
+
+    pub(crate) fn is_key(&self, key: &str) -> bool {
+        matches!(self, Self::Key(shown) if *shown == excerpt(key))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -105,6 +115,11 @@ impl Error {
     /// The way from the datum to the value at fault, such as `Order.lines[3].sku`. May be empty.
     pub fn path(&self) -> String {
         self.0.path.iter().rev().map(Part::to_string).collect::<String>().trim_matches('.').into()
+    }
+
+    /// The parts of the path below the datum's own name, from the outermost in.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.0.path.iter().rev().filter(|part| !matches!(part, Part::Root(_)))
     }
 
     /// Where in the datum the fault is, in bytes.

@@ -48,7 +48,7 @@
 //! | `rayon` | compressing and decoding a file on several threads | |
 //! | `tokio` | async files and messages | |
 //! | `registry` | a client for Confluent's schema registry | |
-//! | `chrono`, `jiff`, `rust_decimal` | those crates' types as fields | |
+//! | `chrono`, `jiff`, `time`, `rust_decimal`, `indexmap`, `smallvec` | those crates' types as fields | |
 //! | `serde` | reading and writing any serde type, and what code that is generated with the option `serde` needs | |
 //! | `digests` | MD5 and SHA-256 fingerprints | |
 //!
@@ -111,6 +111,8 @@ pub use bytes::{self, Bytes};
 pub use chrono;
 pub use describe::Avro;
 pub use error::{Error, ErrorKind, Result};
+#[cfg(feature = "indexmap")]
+pub use indexmap;
 #[cfg(feature = "jiff")]
 pub use jiff;
 pub use order::compare;
@@ -118,7 +120,11 @@ pub use resolver::{ResolveOptions, Resolver};
 #[cfg(feature = "rust_decimal")]
 pub use rust_decimal;
 pub use segments::Segments;
+#[cfg(feature = "smallvec")]
+pub use smallvec;
 pub use stream::DatumReader;
+#[cfg(feature = "time")]
+pub use time;
 pub use traits::{Decode, DecodeOwned, Encode};
 
 /// Includes the code that `avro_codegen` wrote in `build.rs`.

@@ -1,9 +1,11 @@
 pub use std::clone::Clone;
 pub use std::convert::{Into, TryFrom};
 pub use std::default::Default;
+pub use std::marker::PhantomData;
 pub use std::option::Option::{self, None, Some};
 pub use std::result::Result::Ok;
 pub use std::string::String as Label;
+pub use std::vec::Vec;
 
 #[cfg(feature = "serde")]
 pub use serde;
@@ -12,10 +14,12 @@ pub use avro_idl::schema::Order as SortOrder;
 
 pub use crate::codec::Marker;
 use crate::codec::SameSchema;
+pub use crate::codec::convert::*;
+pub use crate::codec::flatten::*;
 pub use crate::codec::marker::*;
 pub use crate::codec::proof::*;
 pub use crate::codec::{AsEntries, Declared, ErrorPlaceholder, Fits, NullAt, Retyped, WithoutNull};
-pub use crate::codec::{DecodeAs, EncodeAs, Field, ReadMode, unfilled};
+pub use crate::codec::{DecodeAs, EncodeAs, Field, Optional, Pair, ReadMode, builder, unfilled};
 use crate::datum::Input;
 pub use crate::describe::{
     Describer, Description, FieldDescription, Head, Layer, Members, instance_name,

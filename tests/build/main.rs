@@ -23,9 +23,10 @@ fn main() -> Result {
     borrowed.borrowed(true);
 
     // Doubtful schemas are meant to be, so their warnings are not passed on.
-    let hostile = borrowed.generate(["schemas/hostile".into(), out.join("wide.avdl")])?;
+    let with_builders = borrowed.clone().builders(true).clone();
+    let hostile = with_builders.generate(["schemas/hostile".into(), out.join("wide.avdl")])?;
     fs::write(out.join("hostile.rs"), hostile.code)?;
-    let lenient = borrowed.clone().lenient(true).generate(["schemas/lenient"])?;
+    let lenient = with_builders.clone().lenient(true).generate(["schemas/lenient"])?;
     fs::write(out.join("lenient.rs"), lenient.code)?;
 
     borrowed

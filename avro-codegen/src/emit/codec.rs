@@ -19,6 +19,8 @@ pub struct Codec {
     pub shape: Shape,
     /// What decoding needs beyond [`Self::generics`], in terms of [`Codec::input_lifetime`].
     pub decode_bounds: Vec<TokenStream>,
+    /// Whether it is a struct that another may flatten.
+    pub can_be_flattened: bool,
 }
 
 pub enum Shape {
@@ -189,6 +191,10 @@ impl Codec {
             .extend(bounds.into_iter().map::<syn::WherePredicate, _>(|b| parse_quote!(#b)));
 
         let header = self.header(generics, &codec);
+        let gather = match &self.shape {
+            Shape::Record(record) if self.can_be_flattened => Some(record.gather_function(&de)),
+            _ => None,
+        };
         let parameters = quote!(mode: _R, input: &mut _avro::Decoder<#de, '_>);
         let in_place = in_place.map(|body| {
             quote! {
@@ -205,6 +211,7 @@ impl Codec {
                     #fresh
                 }
                 #in_place
+                #gather
             }
         })
     }

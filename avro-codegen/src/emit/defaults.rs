@@ -11,8 +11,13 @@ use crate::model::{Body, Field, Leaf, Ty, Values};
 
 impl Emitter<'_> {
     /// The default of the item's field number `index`, if it has one that its Rust type can hold.
-    /// `""`, a common default for a uuid, is not one.
-    pub(super) fn default(self, index: usize, field: &Field<'_>) -> Option<TokenStream> {
+    /// `""`, a common default for a uuid, is not one. `record` is how the item is spelt there.
+    pub(super) fn default(
+        self,
+        index: usize,
+        field: &Field<'_>,
+        record: &TokenStream,
+    ) -> Option<TokenStream> {
         let default =
             field.avro.default.as_ref().filter(|value| self.model.holds(&field.ty, value))?;
         Some(self.expression(&field.ty, default).unwrap_or_else(|| {
@@ -20,7 +25,7 @@ impl Emitter<'_> {
             let index = tokens::Literal::usize_unsuffixed(index);
             quote!({
                 use #runtime::__private as _avro;
-                _avro::default_of::<Self, #marker, _>(#index)
+                _avro::default_of::<#record, #marker, _>(#index)
             })
         }))
     }

@@ -20,8 +20,14 @@ impl Emitter<'_> {
         let avro = avro_impl(&name, &generics, &quote!(#owned));
         let marker = (!self.is_twin).then(|| self.own_marker().emit(&name, &generics));
         let (shape, decode_bounds) = (self.shape(), Vec::new());
-        let codec =
-            Codec { ident: name, generics, marker: Some(quote!(#owned)), shape, decode_bounds };
+        let codec = Codec {
+            ident: name,
+            generics,
+            marker: Some(quote!(#owned)),
+            shape,
+            decode_bounds,
+            can_be_flattened: false,
+        };
         let codec = codec.emit();
         let fields = self.field_constants();
         quote!(#fields #avro #marker #codec)
@@ -46,6 +52,7 @@ impl Emitter<'_> {
                     turbofish: TokenStream::new(),
                     member: ident(&field.name).into(),
                     with: None,
+                    flattened: None,
                 };
                 let is_empty = self.model.table.is_empty(&self.item.avro);
                 let slots = fields.iter().enumerate().map(slot).collect();

@@ -20,6 +20,9 @@ pub struct Marker {
     pub is_empty: Option<TokenStream>,
     /// The body of `describe(describer, namespace)`.
     pub describe: TokenStream,
+    /// For a struct that can be flattened: a constant expression for how many fields it has, and
+    /// the body of `describe_fields(describer, namespace)`.
+    pub fields: Option<(TokenStream, TokenStream)>,
     /// The body of `label()`.
     pub label: TokenStream,
     /// For a type from a schema file: the patterns that it fits in a checked struct.
@@ -48,6 +51,7 @@ impl Marker {
             branches,
             is_empty: table.is_empty(ty).then(|| quote!(true)),
             describe: TokenStream::new(),
+            fields: None,
             label: quote!(_avro::instance_name(#label, &[])),
             patterns: vec![digests.pattern(ty)],
             kind: quote!(_avro::kind(#branch_name, &[])),
@@ -66,6 +70,23 @@ impl Marker {
                 const HAS_NULL: bool = #has_null;
             }
         });
+        let fields = self.fields.iter().map(|(count, describe)| {
+            quote! {
+                const FIELD_COUNT: usize = #count;
+                fn describe_fields(
+                    describer: &mut _avro::Describer,
+                    namespace: &str,
+                ) -> _avro::Vec<_avro::FieldDescription<'static>> {
+                    #describe
+                }
+            }
+        });
+        let flatten = self.fields.is_some().then(|| {
+            quote! {
+                #[automatically_derived]
+                impl #parameters _avro::Flatten for #ident #arguments #bounds {}
+            }
+        });
         let pattern = self.patterns.iter().map(|pattern| {
             quote! {
                 #[automatically_derived]
@@ -82,6 +103,7 @@ impl Marker {
                 const OUT_OF_LINE: bool = true;
                 #(const EMPTY: bool = #is_empty;)*
                 #(#branches)*
+                #(#fields)*
                 fn describe(describer: &mut _avro::Describer, namespace: &str) -> _avro::Description {
                     #describe
                 }
@@ -89,6 +111,7 @@ impl Marker {
                     #label
                 }
             }
+            #flatten
             #(#pattern)*
         }
     }

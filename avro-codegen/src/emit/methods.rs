@@ -24,7 +24,7 @@ impl Emitter<'_> {
         let (mut parameters, mut values) = (Vec::new(), Vec::new());
         for (index, field) in fields.iter().enumerate() {
             let name = ident(&field.name);
-            if let Some(default) = self.default(index, field) {
+            if let Some(default) = self.default(index, field, &quote!(Self)) {
                 values.push(quote!(#name: #default));
                 continue;
             }

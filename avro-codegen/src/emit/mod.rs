@@ -1,9 +1,12 @@
 //! From the model to tokens.
 
+mod builder;
 pub(crate) mod codec;
+pub(crate) mod conversion;
 mod defaults;
 mod definition;
 mod docs;
+mod flatten;
 mod impls;
 pub(crate) mod marker;
 mod methods;
@@ -45,6 +48,7 @@ impl Emitter<'_> {
         let twin = self.item.twin.as_ref().map(|_| Self { is_twin: true, ..self });
         let forms = || [self].into_iter().chain(twin);
         let mut methods = self.methods();
+        methods.extend(self.builder());
         methods.extend(twin.iter().flat_map(|_| self.conversions()));
         Sections {
             definitions: forms().map(Self::definition).collect(),

@@ -1,11 +1,11 @@
 //! The bodies of a record's encode and decode functions.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::spanned::Spanned;
-use syn::{Ident, Index, Member, Path};
+use quote::{ToTokens, format_ident, quote};
+use syn::{Ident, Index, Member};
 
 use super::codec::select;
+use super::conversion::Conversion;
 
 /// The fields of a struct or of a variant.
 pub struct Record {
@@ -25,8 +25,9 @@ pub struct Slot {
     /// the call's own errors.
     pub(super) turbofish: TokenStream,
     pub(super) member: Member,
-    /// A module whose `to_avro` and `from_avro` convert the value.
-    pub(super) with: Option<Path>,
+    pub(super) with: Option<Conversion>,
+    /// The marker of a struct whose fields stand in the place of this one.
+    pub(super) flattened: Option<TokenStream>,
 }
 
 /// Gives the place expression of a field, from its position in [`Record::members`].
@@ -66,10 +67,11 @@ impl Record {
         let fields = self.slots.iter().enumerate().map(|(index, slot)| {
             let (Slot { field, turbofish, .. }, place) = (slot, place(index, &slot.member));
             match &slot.with {
+                None if slot.flattened.is_some() => quote!(out.flattened #turbofish(&#place)?;),
                 None => quote!(out.field #turbofish(#field, &#place)?;),
                 Some(with) => {
-                    let value = quote_spanned!(with.span()=> #with::to_avro);
-                    quote!(out.converted_field #turbofish(#field, #value(&#place))?;)
+                    let value = with.write(&quote!(&#place));
+                    quote!(out.converted_field #turbofish(#field, #value)?;)
                 }
             }
         });
@@ -84,33 +86,50 @@ impl Record {
     /// `path` names the struct or the variant.
     pub(super) fn decode(&self, path: &TokenStream) -> TokenStream {
         let enter = self.enter();
-        let build = |values: Vec<TokenStream>| {
-            let members = self.slots.iter().map(|slot| &slot.member);
-            let skipped = self.skipped.iter().map(|(member, value)| quote!(#member: #value));
-            quote!(#path { #(#members: #values,)* #(#skipped,)* })
-        };
-        let slots = || (0..self.slots.len()).map(Index::from);
-        let in_order = build(self.slots.iter().map(Slot::read).collect());
-        let values: Vec<_> =
-            (0..self.slots.len()).map(|index| binding(index).into_token_stream()).collect();
-        let filled = quote!((#(_avro::Some(#values),)*));
-        let resolved = build(values);
-        let steps = run_steps(self.slots.iter().zip(slots()).map(|(field, at)| field.fill(&at)));
-        let empty_slots = slots().map(|_| quote!(_avro::None));
+        let in_order = self.build(path, self.slots.iter().map(Slot::read));
+        let resolved = self.build_from_slots(path, &self.resolve_slots());
         quote! {
             let value = if _R::SAME_SCHEMA {
                 input.#enter;
                 #in_order
             } else {
-                let mut slots = (#(#empty_slots,)*);
-                #steps
-                match slots {
-                    #filled => #resolved,
-                    _ => _avro::unfilled(),
-                }
+                #resolved
             };
             input.leave();
             _avro::Ok(value)
+        }
+    }
+
+    fn build(
+        &self,
+        path: &TokenStream,
+        values: impl Iterator<Item = impl ToTokens>,
+    ) -> TokenStream {
+        let members = self.slots.iter().map(|slot| &slot.member);
+        let skipped = self.skipped.iter().map(|(member, value)| quote!(#member: #value));
+        quote!(#path { #(#members: #values,)* #(#skipped,)* })
+    }
+
+    /// Statements that fill `slots` by the plan of `mode`.
+    fn resolve_slots(&self) -> TokenStream {
+        if self.has_flattened() {
+            return self.fill_slots(|fill| quote!(_avro::run_steps(mode, input, #fill)));
+        }
+        run_steps(self.slots.iter().enumerate().map(|(at, slot)| slot.fill(&Index::from(at))))
+    }
+
+    /// Makes empty slots, runs `fill`, and builds the struct or the variant of them.
+    pub(super) fn build_from_slots(&self, path: &TokenStream, fill: &TokenStream) -> TokenStream {
+        let values = || (0..self.slots.len()).map(binding);
+        let (filled, value) = (values(), self.build(path, values()));
+        let empty_slots = self.slots.iter().map(|_| quote!(_avro::None));
+        quote! {
+            let mut slots = (#(#empty_slots,)*);
+            #fill
+            match slots {
+                (#(_avro::Some(#filled),)*) => #value,
+                _ => _avro::unfilled(),
+            }
         }
     }
 
@@ -121,7 +140,17 @@ impl Record {
         let (places, skipped) = places.split_at(self.slots.len());
         let values = self.skipped.iter().map(|(_, value)| value);
         let in_order = self.slots.iter().zip(places).map(|(slot, place)| slot.read_into(place));
-        let steps = run_steps(self.slots.iter().zip(places).map(|(slot, p)| slot.resolve_into(p)));
+        let steps = if self.has_flattened() {
+            let (fill, at) = (self.resolve_slots(), (0..places.len()).map(Index::from));
+            let empty_slots = places.iter().map(|_| quote!(_avro::None));
+            quote! {
+                let mut slots = (#(#empty_slots,)*);
+                #fill
+                #(#places = slots.#at.unwrap_or_else(|| _avro::unfilled());)*
+            }
+        } else {
+            run_steps(self.slots.iter().zip(places).map(|(slot, place)| slot.resolve_into(place)))
+        };
         quote! {
             if _R::SAME_SCHEMA {
                 input.#enter;
@@ -152,17 +181,26 @@ fn run_steps(fields: impl ExactSizeIterator<Item = TokenStream>) -> TokenStream 
 }
 
 impl Slot {
-    pub fn new(name: &str, marker: &TokenStream, member: Member, with: Option<Path>) -> Self {
+    pub fn new(name: &str, marker: &TokenStream, member: Member, with: Option<Conversion>) -> Self {
         Self {
             field: quote!(_avro::Field::new(#name)),
             turbofish: quote!(::<#marker, _>),
             member,
             with,
+            flattened: None,
         }
+    }
+
+    /// The slot of a struct whose fields are a part of the record.
+    pub fn flattened(marker: &TokenStream, member: Member) -> Self {
+        Self { flattened: Some(marker.clone()), ..Self::new("", marker, member, None) }
     }
 
     fn read(&self) -> TokenStream {
         let Self { field, turbofish, .. } = self;
+        if self.flattened.is_some() {
+            return quote!(input.flattened #turbofish()?);
+        }
         let value = quote!(input.field #turbofish(#field)?);
         self.converted(&value).unwrap_or(value)
     }
@@ -171,11 +209,14 @@ impl Slot {
         let Self { field, turbofish, .. } = self;
         match self.with.as_ref().map(|_| self.read()) {
             Some(value) => quote!(#place = #value),
+            None if self.flattened.is_some() => {
+                quote!(input.flattened_into #turbofish(&mut #place)?)
+            }
             None => quote!(input.field_into #turbofish(#field, &mut #place)?),
         }
     }
 
-    fn fill(&self, slot: &Index) -> TokenStream {
+    pub(super) fn fill(&self, slot: &Index) -> TokenStream {
         let Self { field, turbofish, .. } = self;
         match self.resolved_and_converted() {
             Some(value) => quote!(slots.#slot = _avro::Some(#value)),
@@ -199,7 +240,7 @@ impl Slot {
     /// `value` after the user's conversion, if the field has one.
     fn converted(&self, value: &TokenStream) -> Option<TokenStream> {
         let (Self { field, turbofish, .. }, with) = (self, self.with.as_ref()?);
-        let convert = quote_spanned!(with.span()=> #with::from_avro);
-        Some(quote!(input.position().converted #turbofish(#field, #convert(#value))?))
+        let value = with.read(value);
+        Some(quote!(input.position().converted #turbofish(#field, #value)?))
     }
 }

@@ -99,7 +99,7 @@ impl Emitter<'_> {
                 let conversion = self.item_conversion(*item);
                 quote!(#conversion(#reference))
             }
-            Ty::Leaf(_) => quote!(#from.clone()),
+            Ty::Leaf(_) | Ty::Custom { .. } => quote!(#from.clone()),
         }
     }
 

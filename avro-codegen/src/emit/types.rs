@@ -13,6 +13,7 @@ impl Emitter<'_> {
         let (runtime, vec) = (&self.options.runtime, || self.prelude("vec", "Vec"));
         match ty {
             Ty::Leaf(leaf) => leaf.rust.clone(),
+            Ty::Custom { rust, .. } => rust.clone(),
             Ty::String if self.is_twin => quote!(&'a str),
             Ty::String => self.prelude("string", "String"),
             Ty::Bytes { .. } if self.is_twin => quote!(&'a [u8]),
@@ -37,6 +38,7 @@ impl Emitter<'_> {
         let inner = ty.inner().map(|inner| self.marker(inner));
         match ty {
             Ty::Leaf(leaf) => leaf.marker.clone(),
+            Ty::Custom { usual, .. } => self.marker(usual),
             Ty::String => quote!(_avro::String),
             Ty::Bytes { .. } => quote!(_avro::Bytes),
             Ty::Array(_) => quote!(_avro::Array<#inner>),

@@ -1,16 +1,25 @@
-//! The Rust type that the option `logical_type` gives, where that type can hold the Avro type.
+//! The Rust types that `logical_type` and `property_type` give, where they can hold the Avro type.
 //!
 //! One logical type may stand on several underlying types: a uuid is a string or a fixed. The
 //! option names one Rust type for all of them.
 
-use avro_idl::ir::{Definition, Json, Kind, Table, Type};
+use avro_idl::ir::{Definition, Json, Kind, Logical, Table, Type};
+use avro_idl::logical::TABLE;
 use proc_macro2::TokenStream;
 
 use crate::options::Options;
 
 /// The modules whose types hold only valid logical types of the specification.
-const LIBRARIES: [&str; 7] =
-    ["avro_runtime::logical", "bigdecimal", "chrono", "jiff", "rust_decimal", "std::time", "uuid"];
+const LIBRARIES: [&str; 8] = [
+    "avro_runtime::logical",
+    "bigdecimal",
+    "chrono",
+    "jiff",
+    "rust_decimal",
+    "std::time",
+    "time",
+    "uuid",
+];
 
 /// The type that the user has chosen for the `logicalType` of `ty`, be it known or not.
 pub(super) fn chosen<'o>(
@@ -18,11 +27,9 @@ pub(super) fn chosen<'o>(
     ty: &Type,
     options: &'o Options,
 ) -> Option<&'o TokenStream> {
-    let properties = match ty.kind {
-        Kind::Named(id) => &table[id].properties,
-        _ => &ty.properties,
-    };
-    let (_, Json::String(name)) = properties.iter().find(|(key, _)| key == "logicalType")? else {
+    let (_, Json::String(name)) =
+        properties(table, ty).iter().find(|(key, _)| key == "logicalType")?
+    else {
         return None;
     };
     let rust = options.logical_type(name)?;
@@ -36,6 +43,44 @@ pub(super) fn chosen<'o>(
         avro_idl::printable(table.branch_name(ty)),
     ));
     None
+}
+
+/// The type that the user has chosen for one of the properties of `ty`.
+pub(super) fn by_property<'o>(
+    table: &Table,
+    ty: &Type,
+    options: &'o Options,
+) -> Option<&'o TokenStream> {
+    let (property, rust) = options.property_type(properties(table, ty))?;
+    let text = rust.to_string().replace(' ', "");
+    if meaning(rust, table, ty).is_some() || may_hold(&text, table, ty) {
+        return Some(rust);
+    }
+    options.warn(format!(
+        "`{text}` can't hold a `{}` that has `{}`, so that keeps its usual Rust type",
+        avro_idl::printable(table.branch_name(ty)),
+        avro_idl::printable(property),
+    ));
+    None
+}
+
+/// The logical type that `rust` is the runtime's type for, if `ty` is the plain type that stores it.
+/// Debezium, for one, marks its timestamps with a property of its own.
+pub(super) fn meaning(rust: &TokenStream, table: &Table, ty: &Type) -> Option<Logical> {
+    let text = rust.to_string().replace(' ', "");
+    let (module, name) = text.trim_start_matches("::").rsplit_once("::")?;
+    let row = TABLE.iter().find(|row| row.rust_name == name)?;
+    let is_plain = table.logical(ty).is_none() && !matches!(ty.kind, Kind::Named(_));
+    let is_stored = row.underlying[0].name() == table.branch_name(ty);
+    (["avro_runtime::logical", "uuid"].contains(&module) && is_plain && is_stored)
+        .then_some(row.logical)
+}
+
+fn properties<'t>(table: &'t Table, ty: &'t Type) -> &'t [(String, Json)] {
+    match ty.kind {
+        Kind::Named(id) => &table[id].properties,
+        _ => &ty.properties,
+    }
 }
 
 /// False only for a well-known Rust type. For any other the compiler has to decide.

@@ -12,7 +12,7 @@ impl Model<'_> {
                 Values::Calendar(logical) => is_in_calendar(logical, value),
                 _ => true,
             },
-            (Ty::Boxed(ty), _) => self.holds(ty, value),
+            (Ty::Boxed(ty) | Ty::Custom { usual: ty, .. }, _) => self.holds(ty, value),
             (Ty::Array(ty), Literal::Array(items)) => items.iter().all(|item| self.holds(ty, item)),
             (Ty::Map { values, .. }, Literal::Map(entries)) => {
                 entries.iter().all(|(_, value)| self.holds(values, value))

@@ -78,6 +78,13 @@ pub(super) fn map(table: &Table, ty: &Type, is_shared: bool, options: &Options) 
     })
 }
 
+/// One of the runtime's logical types, for a plain type that the user says has that meaning.
+pub(super) fn with_meaning(logical: Logical, options: &Options) -> Ty {
+    let ((rust, traits, values), name) =
+        (own(logical, options), format_ident!("{}", logical.row().rust_name));
+    Ty::Leaf(Leaf { rust, marker: quote!(_avro::#name), traits, values })
+}
+
 fn own(logical: Logical, options: &Options) -> (TokenStream, Traits, Values) {
     let runtime = &options.runtime;
     let name = format_ident!("{}", logical.row().rust_name);

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use avro_idl::Compilation;
 use avro_idl::ir::{Definition, Kind, NamedId, Table, Type};
+use proc_macro2::TokenStream;
 
-use super::chosen::chosen;
+use super::chosen::{by_property, chosen, meaning};
 use super::names::Names;
 use super::{Body, Field, Item, Leaf, Model, Traits, Ty, Variant, boxing, leaf, traits};
 use crate::builtin::nullable;
@@ -47,11 +48,17 @@ impl<'t> Model<'t> {
         boxing::break_cycles(&mut items);
         let borrows = traits::infer(&mut items);
         order.extend(order.len()..items.len());
-        for item in order {
+        for &item in &order {
             if borrows[item] && options.config.borrowed {
                 let item = &mut items[item];
                 let name = format!("{}Ref", item.name.trim_end_matches('_'));
                 item.twin = Some(names.claim(&item.module, name));
+            }
+        }
+        for item in order.into_iter().filter(|_| options.config.builders) {
+            if let item @ Item { body: Body::Record(_), .. } = &mut items[item] {
+                let name = format!("{}Builder", item.name.trim_end_matches('_'));
+                item.builder = Some(names.claim(&item.module, name));
             }
         }
         let is_doubtful = !compilation.warnings().is_empty();
@@ -81,7 +88,16 @@ impl<'t> Lowering<'t, '_> {
     /// Adds an item that has no body yet.
     fn add(&mut self, module: Vec<String>, name: String, path: &str, avro: &Type) -> Ty {
         let (path, avro, body) = (path.to_owned(), avro.clone(), Body::Enum(Vec::new()));
-        self.items.push(Item { module, name, twin: None, path, avro, body, traits: Traits::ALL });
+        self.items.push(Item {
+            module,
+            name,
+            twin: None,
+            builder: None,
+            path,
+            avro,
+            body,
+            traits: Traits::ALL,
+        });
         Ty::Item(self.items.len() - 1)
     }
 
@@ -102,7 +118,7 @@ impl<'t> Lowering<'t, '_> {
                     let name = scope.claim(snake(&avro.name));
                     let path = format!("{}.{}", named.name.full(), avro.name);
                     let site = Site { path, owner: owner.clone(), name: camel(&name) };
-                    let mut ty = self.ty(&avro.ty, &site);
+                    let mut ty = self.field_ty(&avro.ty, &site);
                     if self.options.is_boxed(&site.path) {
                         boxing::put_in_box(&mut ty);
                     }
@@ -125,7 +141,48 @@ impl<'t> Lowering<'t, '_> {
         self.items[item].body = Body::Newtype(self.ty(ty, &site(format!("{name}Item"))));
     }
 
+    /// The user's type for an optional field goes inside the `Option`, unless it is one itself.
+    fn field_ty(&mut self, ty: &Type, site: &Site) -> Ty {
+        let Some(rust) = self.options.field_type(&site.path) else { return self.ty(ty, site) };
+        let text = rust.to_string();
+        let is_option = text
+            .split_once('<')
+            .is_some_and(|(path, _)| path.split_whitespace().last() == Some("Option"));
+        let optional = match &ty.kind {
+            Kind::Union(branches) if !is_option => nullable(branches),
+            _ => None,
+        };
+        match optional {
+            Some((null, value)) => {
+                Ty::Optional { value: self.custom(rust, value, site).into(), null }
+            }
+            None => self.custom(rust, ty, site),
+        }
+    }
+
     fn ty(&mut self, ty: &Type, site: &Site) -> Ty {
+        match by_property(self.table, ty, self.options) {
+            Some(rust) => self.custom(rust, ty, site),
+            None => self.usual(ty, site),
+        }
+    }
+
+    fn custom(&mut self, rust: &TokenStream, ty: &Type, site: &Site) -> Ty {
+        let (table, options) = (self.table, self.options);
+        if let Some(logical) = meaning(rust, table, ty) {
+            return leaf::with_meaning(logical, options);
+        }
+        let usual = match ty.kind {
+            // The user's type stands for the bytes, and not for the newtype around them.
+            Kind::Named(id) if matches!(table[id].definition, Definition::Fixed { .. }) => {
+                leaf::map(table, ty, false, options)
+            }
+            _ => self.usual(ty, site),
+        };
+        Ty::Custom { rust: rust.clone(), usual: usual.into() }
+    }
+
+    fn usual(&mut self, ty: &Type, site: &Site) -> Ty {
         let (table, options) = (self.table, self.options);
         match &ty.kind {
             Kind::Array(items) => Ty::Array(self.ty(items, site).into()),

@@ -14,6 +14,7 @@ use std::iter;
 use avro_idl::ir::{self, Literal, Table};
 pub(crate) use leaf::{Leaf, Values};
 pub(crate) use names::Module;
+use proc_macro2::TokenStream;
 pub(crate) use traits::Traits;
 
 pub(crate) struct Model<'t> {
@@ -33,6 +34,8 @@ pub(crate) struct Item<'t> {
     pub(crate) name: String,
     /// The name of its borrowing twin, if it has one.
     pub(crate) twin: Option<String>,
+    /// The name of its builder, if it has one.
+    pub(crate) builder: Option<String>,
     /// What options are matched against: a full name, or for a union that of its field.
     pub(crate) path: String,
     pub(crate) avro: ir::Type,
@@ -80,6 +83,11 @@ pub(crate) enum Ty {
         null: usize,
     },
     Boxed(Box<Ty>),
+    /// A type of the user's, which is written and read as the `usual` one is.
+    Custom {
+        rust: TokenStream,
+        usual: Box<Ty>,
+    },
     /// A position in [`Model::items`].
     Item(usize),
 }
@@ -88,7 +96,7 @@ impl Model<'_> {
     /// How deep the deepest type or default is nested.
     pub(crate) fn depth(&self) -> usize {
         let types = self.items.iter().flat_map(|item| item.body.types());
-        let types = types.map(|ty| iter::successors(Some(ty), |ty| ty.inner()).count());
+        let types = types.map(|ty| iter::successors(Some(ty), |ty| ty.usual().inner()).count());
         let fields = self.table.named.iter().flat_map(|named| named.fields());
         let defaults = fields.filter_map(|field| field.default.as_ref()).map(literal_depth);
         types.chain(defaults).max().unwrap_or(0)
@@ -114,6 +122,14 @@ impl Ty {
             | Self::Optional { value: inner, .. }
             | Self::Boxed(inner) => Some(inner),
             _ => None,
+        }
+    }
+
+    /// The type that this would be, had the user chosen none.
+    fn usual(&self) -> &Self {
+        match self {
+            Self::Custom { usual, .. } => usual.usual(),
+            _ => self,
         }
     }
 

@@ -55,6 +55,7 @@ impl Ty {
     pub(crate) fn traits(&self, items: &[Item<'_>]) -> Traits {
         match self {
             Self::Leaf(leaf) => leaf.traits,
+            Self::Custom { .. } => Traits::NONE,
             Self::String | Self::Bytes { .. } => Traits { copy: false, ..Traits::ALL },
             Self::Item(item) => items[*item].traits,
             Self::Optional { value, .. } => value.traits(items),

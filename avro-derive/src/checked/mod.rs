@@ -96,12 +96,7 @@ impl Checked<'_> {
             let field = kept[position?];
             let what = format!("`{}.{}`", record.name.simple(), avro.name);
             let marker = self.require(&field.wire_type(), &avro.ty, &what);
-            Some(Slot::new(
-                &avro.name,
-                &marker,
-                field.member.clone(),
-                field.attributes.with.clone(),
-            ))
+            Some(Slot::new(&avro.name, &marker, field.member.clone(), field.conversion()))
         });
         Record {
             slots: slots.collect(),
@@ -194,9 +189,11 @@ impl Checked<'_> {
 
     fn newtype(&self, ty: &Type, fields: &Fields<'_>) -> Option<Shape> {
         let field = fields.only()?;
-        if let Some(key) = field.attributes.key("with") {
-            self.errors
-                .at(key, "`with` has no use outside a record; make the field the converted type");
+        if let Some(key) = field.attributes.key("with").or(field.attributes.key("item_with")) {
+            self.errors.at(
+                key,
+                format!("`{key}` has no use outside a record; make the field the converted type"),
+            );
         }
         let (member, rust) = (field.member.clone(), field.ty.to_token_stream());
         let marker = Some(self.require(&rust, ty, "the schema"));

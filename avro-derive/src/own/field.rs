@@ -16,7 +16,7 @@ use crate::syntax::words;
 pub(super) struct FieldType {
     pub(super) marker: TokenStream,
     /// A logical type of the user's own, which changes nothing but the schema.
-    custom: Option<LitStr>,
+    pub(super) custom: Option<LitStr>,
     field_name: String,
     /// The properties that the type is to get, each as an expression.
     properties: Vec<TokenStream>,
@@ -25,8 +25,22 @@ pub(super) struct FieldType {
 impl FieldType {
     pub(super) fn new(field: &Field<'_>, requirements: &Requirements<'_>, errors: &Errors) -> Self {
         let (field_name, properties) = (field.name.clone(), type_properties(field));
-        let with = |marker, custom| Self { marker, custom, field_name, properties };
         let (ty, attributes) = (field.wire_type(), &field.attributes);
+        let with = |mut marker, custom| {
+            if attributes.has("null_last") {
+                marker = quote!(<#marker as _avro::Optional>::NullLast);
+            }
+            Self { marker, custom, field_name, properties }
+        };
+        if attributes.has("flatten") {
+            let marker = requirements.require(&ty, &quote!(_avro::Flattened), |rust| {
+                format!(
+                    "`{rust}` can't be flattened: only a struct with named fields that derives its \
+                     own schema can be; remove `flatten` to make it one field"
+                )
+            });
+            return with(marker, None);
+        }
         check_option(field, errors);
         check_parameters(attributes, errors);
         if let Some(marker) = map_as_array(field, requirements, errors) {

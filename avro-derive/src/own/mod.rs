@@ -18,6 +18,7 @@ use crate::generics::{generic_parts, has_empty_default};
 use crate::parse::{Attributes, Data, Field, Fields, Item, Variant};
 use crate::requirement::Requirements;
 use crate::syntax::holds_itself;
+use crate::warning::warning;
 
 struct Own<'a> {
     item: &'a Item<'a>,
@@ -55,18 +56,36 @@ impl Own<'_> {
             return None;
         }
         let shape = Shape::Newtype { member, ty, marker: None, skipped: fields.skipped(None) };
-        Some(Derived { shape, schema: Origin::Borrowed(self.field_type(field).marker) })
+        let FieldType { marker, custom, .. } = self.field_type(field);
+        // Users have stored schemas that lack it, so it can be neither added nor refused.
+        if let Some(custom) = custom {
+            let note = format!(
+                "a `transparent` struct can have only a logical type of the specification, so `{}` is \
+                 not in the schema. Remove it here, and to have it, put it on each field that holds a `{}`",
+                custom.value(),
+                self.item.ident,
+            );
+            self.requirements.add(warning(custom.span(), "logical_type_is_ignored", &note));
+        }
+        Some(Derived { shape, schema: Origin::Borrowed(marker) })
     }
 
     fn record(&self, fields: &Fields<'_>) -> Derived {
-        let Item { attributes, .. } = self.item;
-        let (record, describe) =
-            self.fields(&self.item.name(), attributes, fields, &self.field_types(fields));
+        let types = self.field_types(fields);
+        let (record, described) =
+            (self.codec(fields, &types), self.describe_fields(fields, &types));
+        let head = self.head(&self.item.name(), &self.item.attributes);
+        let marker = if let syn::Fields::Unnamed(_) = fields.syntax {
+            self.named(quote!(describer.record::<Self>(#head, |describer, namespace| #described)))
+        } else {
+            let widths = record.widths();
+            Marker {
+                fields: Some((quote!(0 #(+ #widths)*), described)),
+                ..self.named(quote!(describer.record::<Self>(#head, <Self as _avro::Marker>::describe_fields)))
+            }
+        };
         let is_empty = Some(record.is_empty.clone());
-        Derived {
-            shape: Shape::Record(record),
-            schema: Origin::Own(Marker { is_empty, ..self.named(describe) }),
-        }
+        Derived { shape: Shape::Record(record), schema: Origin::Own(Marker { is_empty, ..marker }) }
     }
 
     fn symbols(&self, variants: &[Variant<'_>]) -> Derived {
@@ -92,8 +111,10 @@ impl Own<'_> {
 
         let (mut branches, mut descriptions, mut nulls) = (Vec::new(), Vec::new(), Vec::new());
         for (index, variant) in variants.iter().enumerate() {
-            let (record, describe) =
-                self.fields(&variant.name, &variant.attributes, &variant.fields, &types[index]);
+            let record = self.codec(&variant.fields, &types[index]);
+            let head = self.head(&variant.name, &variant.attributes);
+            let fields = self.describe_fields(&variant.fields, &types[index]);
+            let describe = quote!(describer.record::<Self>(#head, |describer, namespace| #fields));
             let Some(ty @ FieldType { marker, .. }) = bare(index) else {
                 branches.push((variant.ident.clone(), Branch::Record(record)));
                 descriptions.push(describe);
@@ -127,29 +148,37 @@ impl Own<'_> {
         fields.kept().map(|field| self.field_type(field)).collect()
     }
 
-    /// A record for a struct or a variant, and the expression that describes it.
-    fn fields(
-        &self,
-        name: &str,
-        attributes: &Attributes,
-        fields: &Fields<'_>,
-        types: &[FieldType],
-    ) -> (Record, TokenStream) {
-        let whole = self.item.struct_default();
+    /// How the fields of a struct or a variant are written and read.
+    fn codec(&self, fields: &Fields<'_>, types: &[FieldType]) -> Record {
         let slots = fields.kept().zip(types).map(|(field, ty)| {
-            Slot::new(&field.name, &ty.marker, field.member.clone(), field.attributes.with.clone())
+            if field.attributes.has("flatten") {
+                Slot::flattened(&ty.marker, field.member.clone())
+            } else {
+                Slot::new(&field.name, &ty.marker, field.member.clone(), field.conversion())
+            }
         });
         let markers = types.iter().map(|ty| &ty.marker);
         let is_empty = quote!(true #(&& <#markers as _avro::Marker>::EMPTY)*);
-        let record = Record { slots: slots.collect(), skipped: fields.skipped(whole), is_empty };
+        let skipped = fields.skipped(self.item.struct_default());
+        Record { slots: slots.collect(), skipped, is_empty }
+    }
 
-        let head = self.head(name, attributes);
-        let described =
-            fields.kept().zip(types).map(|(field, ty)| describe_field(self.item, field, ty));
-        let describe = quote! {
-            describer.record::<Self, _>(#head, |describer, namespace| [#(#described),*])
-        };
-        (record, describe)
+    /// A block that gives the description of each field of the record.
+    fn describe_fields(&self, fields: &Fields<'_>, types: &[FieldType]) -> TokenStream {
+        let additions = fields.kept().zip(types).map(|(field, ty @ FieldType { marker, .. })| {
+            if field.attributes.has("flatten") {
+                return quote!(append(&mut <#marker as _avro::Marker>::describe_fields(describer, namespace)));
+            }
+            let field = describe_field(self.item, field, ty);
+            quote!(push(#field))
+        });
+        // The name must not hide a function of the user's that gives a default.
+        let list = syn::Ident::new("fields", proc_macro2::Span::mixed_site());
+        quote!({
+            let mut #list = _avro::Vec::new();
+            #(#list.#additions;)*
+            #list
+        })
     }
 
     /// The runtime's `Head` of a named type.
@@ -203,8 +232,11 @@ fn describe_field(item: &Item<'_>, field: &Field<'_>, ty: &FieldType) -> TokenSt
     });
     let members = members(&field.attributes);
     let rust = field.ty;
-    let default = field.default(item.struct_default()).map(|value| match &field.attributes.with {
-        Some(with) => quote!(.with_converted_default::<#marker, _>(#with::to_avro(&#value))),
+    let default = field.default(item.struct_default()).map(|value| match field.conversion() {
+        Some(with) => {
+            let value = with.write(&quote!(&#value));
+            quote!(.with_converted_default::<#marker, _>(#value))
+        }
         None if has_empty_default(item, field) => quote!(.with_empty_default::<#rust>()),
         None => quote!(.with_default::<#marker, _>(&#value)),
     });

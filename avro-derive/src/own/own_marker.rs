@@ -2,8 +2,9 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{GenericArgument, PathArguments, PathSegment, Type};
+use syn::{PathSegment, Type};
 
+use crate::containers::{stand_in, type_arguments};
 use crate::requirement::{Cause, Requirements};
 use crate::syntax::{own_cow, shown, words};
 
@@ -14,7 +15,7 @@ const CONVERT_OR_SKIP: &str = "convert the field with `#[avro(with = \"module\")
 pub(super) fn own_marker(ty: &TokenStream, requirements: &Requirements<'_>) -> TokenStream {
     let wanted = match own_cow(ty) {
         Some(owned) => quote!(_avro::Fitting<_avro::Retyped<#owned>>),
-        None => quote!(_avro::Any),
+        None => any_schema(ty),
     };
     let parsed = syn::parse2(ty.clone()).ok();
     let Some(collection) = parsed.as_ref().and_then(map_or_set) else {
@@ -22,18 +23,24 @@ pub(super) fn own_marker(ty: &TokenStream, requirements: &Requirements<'_>) -> T
     };
     let name = collection.ident.to_string();
     let (known, arguments) = match name.ends_with("Map") {
-        true => {
-            ("maps are std's `HashMap` and `BTreeMap`, and `Vec<(K, V)>`, which keeps its order", 2)
-        }
-        false => ("sets are std's `HashSet` and `BTreeSet`", 1),
+        true => (
+            "maps are std's `HashMap` and `BTreeMap`, `Vec<(K, V)>`, which keeps its order, and \
+              with the feature `indexmap` that crate's `IndexMap`",
+            2,
+        ),
+        false => (
+            "sets are std's `HashSet` and `BTreeSet`, and with the feature `indexmap` that \
+             crate's `IndexSet`",
+            1,
+        ),
     };
     // Any further argument is a hasher.
     let mut parts: Vec<_> =
         type_arguments(collection).take(arguments).map(Type::to_token_stream).collect();
     let value = parts.pop().map(|part| Cause {
         problem: no_avro_type(&part),
+        wanted: any_schema(&part),
         part,
-        wanted: quote!(_avro::Any),
     });
     let key = parts.pop().map(|part| Cause {
         problem: format!(
@@ -52,10 +59,26 @@ pub(super) fn own_marker(ty: &TokenStream, requirements: &Requirements<'_>) -> T
     })
 }
 
+/// What to ask of a type that may have any schema.
+fn any_schema(ty: &TokenStream) -> TokenStream {
+    match syn::parse2(ty.clone()).ok().as_ref().and_then(stand_in) {
+        Some(stand_in) => quote!(_avro::Like<#stand_in>),
+        None => quote!(_avro::Any),
+    }
+}
+
 fn no_avro_type(ty: &TokenStream) -> String {
-    let hint = match words(ty).iter().any(|word| word == "u8") {
-        true => " (`u8` is only for bytes, as in `Vec<u8>`; for a number use `u16`)",
-        false => "",
+    let words = words(ty);
+    let has = |names: &[&str]| words.iter().any(|word| names.contains(&&**word));
+    let hint = if has(&["SmallVec"]) {
+        " (`SmallVec` needs the feature `smallvec`)"
+    } else if has(&["OffsetDateTime", "UtcDateTime", "PrimitiveDateTime"]) {
+        " (the crate `time` needs the feature `time`)"
+    } else if words.windows(2).any(|pair| pair == ["<", "u8"] || pair == ["<", "("]) {
+        " (a lone `u8` and a pair have one only inside the standard containers, and a pair in a \
+         `Vec` only if it starts with text or a number)"
+    } else {
+        ""
     };
     format!("`{}` has no Avro type{hint}; derive `Avro` for it, {CONVERT_OR_SKIP}", shown(ty))
 }
@@ -73,15 +96,4 @@ fn map_or_set(ty: &Type) -> Option<&PathSegment> {
         return Some(last);
     }
     type_arguments(last).find_map(map_or_set)
-}
-
-fn type_arguments(segment: &PathSegment) -> impl Iterator<Item = &Type> {
-    let arguments = match &segment.arguments {
-        PathArguments::AngleBracketed(list) => Some(&list.args),
-        _ => None,
-    };
-    arguments.into_iter().flatten().filter_map(|argument| match argument {
-        GenericArgument::Type(ty) => Some(ty),
-        _ => None,
-    })
 }

@@ -32,6 +32,9 @@ const KNOWN: &[(&str, &str, &[Place])] = &[
     ("properties", r#"properties(owner = "billing")"#, &[Struct, Enum, Variant, Field]),
     ("skip", "skip", &[Field]),
     ("with", r#"with = "module""#, &[Field]),
+    ("item_with", r#"item_with = "module""#, &[Field]),
+    ("flatten", "flatten", &[Field]),
+    ("null_last", "null_last", &[Field]),
     ("order", r#"order = "descending""#, &[Field]),
     ("logical_type", r#"logical_type = "timestamp-millis""#, &[Field]),
     ("precision", "precision = 9", &[Field]),
@@ -52,6 +55,7 @@ const KNOWN: &[(&str, &str, &[Place])] = &[
     ("schema", r#"schema = "schemas/person.avdl""#, &[Struct, Enum]),
     ("name", r#"name = "org.example.Person""#, &[Struct, Enum]),
     ("import_dir", r#"import_dir = "vendor""#, &[Struct, Enum]),
+    ("serde", "serde", &[Struct, Enum]),
     ("ignore_serde", "ignore_serde", &[Struct, Enum, Variant, Field]),
     ("crate", r#"crate = "::avro""#, &[Struct, Enum]),
 ];
@@ -86,6 +90,7 @@ pub(crate) struct Attributes {
     pub(crate) element_ids: Vec<i32>,
     pub(crate) key_ids: Vec<i32>,
     pub(crate) value_ids: Vec<i32>,
+    /// Or `item_with`.
     pub(crate) with: Option<Path>,
     pub(crate) order: Option<LitStr>,
     pub(crate) logical_type: Option<LitStr>,
@@ -99,7 +104,7 @@ pub(crate) struct Attributes {
     pub(crate) name: Option<LitStr>,
     pub(crate) import_dirs: Vec<LitStr>,
     pub(crate) runtime: Option<Path>,
-    /// What `#[serde(...)]` says in the same place. It never changes the schema.
+    /// What `#[serde(...)]` says in the same place.
     pub(crate) serde: Serde,
 }
 
@@ -197,7 +202,7 @@ impl Attributes {
             "element_id" => self.element_ids.push(entry.id()?),
             "key_id" => self.key_ids.push(entry.id()?),
             "value_id" => self.value_ids.push(entry.id()?),
-            "with" => self.with = Some(entry.quoted()?),
+            "with" | "item_with" => self.with = Some(entry.quoted()?),
             "order" => self.order = Some(entry.assigned()?),
             "logical_type" => self.logical_type = Some(entry.assigned()?),
             "precision" => self.precision = Some(entry.number()?),

@@ -2,11 +2,13 @@
 
 mod attributes;
 mod case;
+mod from_serde;
 mod json;
 mod serde;
 
 pub(crate) use self::serde::Serde;
 pub(crate) use attributes::{Attributes, DefaultValue, Place};
+use avro_codegen::__private::Conversion;
 pub(crate) use case::Case;
 pub(crate) use json::Property;
 use proc_macro2::TokenStream;
@@ -14,6 +16,7 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{DeriveInput, Generics, Ident, Member, Type};
 
+use crate::containers::containers;
 use crate::errors::Errors;
 use crate::syntax::holds_itself;
 
@@ -54,11 +57,17 @@ impl<'a> Item<'a> {
     pub(crate) fn parse(input: &'a DeriveInput, errors: &Errors) -> Self {
         let place =
             if matches!(input.data, syn::Data::Enum(_)) { Place::Enum } else { Place::Struct };
-        let attributes = Attributes::parse(&input.attrs, place, errors);
+        let mut attributes = Attributes::parse(&input.attrs, place, errors);
+        if attributes.has("serde") {
+            attributes.take_from_serde(place, errors);
+        }
         let data = match &input.data {
-            syn::Data::Struct(data) => {
-                Data::Struct(Fields::parse(&data.fields, attributes.rename_all, errors))
-            }
+            syn::Data::Struct(data) => Data::Struct(Fields::parse(
+                &data.fields,
+                attributes.rename_all,
+                &attributes,
+                errors,
+            )),
             syn::Data::Enum(data) => Data::Enum(
                 data.variants.iter().map(|v| Variant::parse(v, &attributes, errors)).collect(),
             ),
@@ -118,16 +127,30 @@ impl<'a> Item<'a> {
     }
 }
 
+/// The attributes of a variant or a field. In a converted item, serde has no use for its own.
+fn inner_attributes(
+    syntax: &[syn::Attribute],
+    place: Place,
+    item: &Attributes,
+    errors: &Errors,
+) -> Attributes {
+    let mut attributes = Attributes::parse(syntax, place, errors);
+    if item.has("serde") && item.into.is_none() && item.try_from.is_none() {
+        attributes.take_from_serde(place, errors);
+    }
+    attributes
+}
+
 impl<'a> Variant<'a> {
     fn parse(variant: &'a syn::Variant, item: &Attributes, errors: &Errors) -> Self {
-        let attributes = Attributes::parse(&variant.attrs, Place::Variant, errors);
+        let attributes = inner_attributes(&variant.attrs, Place::Variant, item, errors);
         let name = attributes.name_of(&variant.ident, |name| Case::variant(item.rename_all, name));
         let case = attributes.rename_all.or(item.rename_all_fields);
         Self {
             ident: &variant.ident,
             name,
             attributes,
-            fields: Fields::parse(&variant.fields, case, errors),
+            fields: Fields::parse(&variant.fields, case, item, errors),
         }
     }
 
@@ -140,9 +163,14 @@ impl<'a> Variant<'a> {
 }
 
 impl<'a> Fields<'a> {
-    fn parse(syntax: &'a syn::Fields, case: Option<Case>, errors: &Errors) -> Self {
+    fn parse(
+        syntax: &'a syn::Fields,
+        case: Option<Case>,
+        item: &Attributes,
+        errors: &Errors,
+    ) -> Self {
         let all = syntax.iter().zip(syntax.members()).map(|(field, member)| {
-            let attributes = Attributes::parse(&field.attrs, Place::Field, errors);
+            let attributes = inner_attributes(&field.attrs, Place::Field, item, errors);
             let ident = match &member {
                 Member::Named(ident) => ident.clone(),
                 Member::Unnamed(_) if syntax.len() == 1 => quote::format_ident!("value"),
@@ -191,10 +219,14 @@ impl Field<'_> {
 
     /// The type that is written and read: the field's own, or the one that it is converted to.
     pub(crate) fn wire_type(&self) -> TokenStream {
-        match &self.attributes.with {
-            Some(with) => quote::quote_spanned!(syn::spanned::Spanned::span(with)=> #with::Avro),
-            None => self.ty.to_token_stream(),
-        }
+        self.conversion().map_or_else(|| self.ty.to_token_stream(), |with| with.wire_type())
+    }
+
+    /// What `with` or `item_with` asks for.
+    pub(crate) fn conversion(&self) -> Option<Conversion> {
+        let is_for_items = self.attributes.has("item_with");
+        let containers = if is_for_items { containers(self.ty) } else { Vec::new() };
+        Some(Conversion { module: self.attributes.with.clone()?, containers })
     }
 
     /// An expression for the default: the field's own, or its part of the struct's.

@@ -1,7 +1,7 @@
-//! `#[serde(...)]`, read only to be compared with the Avro schema.
+//! `#[serde(...)]`, as it is written.
 
 use syn::punctuated::Punctuated;
-use syn::{Expr, ExprLit, Lit, LitStr, Meta, MetaList, Token};
+use syn::{Expr, ExprLit, Ident, Lit, LitStr, Meta, MetaList, Token};
 
 /// The entries of serde's attributes in one place.
 #[derive(Default)]
@@ -11,6 +11,10 @@ impl Serde {
     /// Mistakes in `list` are left for serde to report.
     pub(super) fn add(&mut self, list: &MetaList) {
         self.0.extend(entries(list));
+    }
+
+    pub(super) fn keys(&self) -> impl Iterator<Item = &Ident> {
+        self.0.iter().filter_map(|entry| entry.path().get_ident())
     }
 
     pub(crate) fn has(&self, key: &str) -> bool {

@@ -184,7 +184,7 @@ decode_through_vec!(Box<[T]>, Rc<[T]>, Arc<[T]>, Cow<'_, [T]> where T: Clone);
 
 /// Reads an array into a set. A repeated item is an error, since dropping it would lose data.
 #[inline]
-fn decode_set<'de, M: Marker, T: DecodeAs<'de, M>>(
+pub(super) fn decode_set<'de, M: Marker, T: DecodeAs<'de, M>>(
     mode: impl ReadMode,
     input: &mut Decoder<'de, '_>,
     mut insert: impl FnMut(T) -> bool,

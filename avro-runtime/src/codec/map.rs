@@ -35,7 +35,7 @@ fn add_key_to_path(key: &impl Key, error: Error) -> Error {
 }
 
 #[inline(always)]
-fn encode_entries<'v, M: Marker, K: Key + 'v, V: EncodeAs<M> + 'v>(
+pub(super) fn encode_entries<'v, M: Marker, K: Key + 'v, V: EncodeAs<M> + 'v>(
     entries: impl ExactSizeIterator<Item = (&'v K, &'v V)>,
     out: &mut Encoder<'v, '_>,
 ) -> Result<()> {
@@ -122,7 +122,7 @@ impl<K, V> Entries<K, V> for Vec<(K, V)> {
 
 /// With `REUSE`, keys and values are read over spare ones.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn decode_entries<'de, const REUSE: bool, M, K, V>(
+pub(super) fn decode_entries<'de, const REUSE: bool, M, K, V>(
     entries: &mut impl Entries<K, V>,
     mode: impl ReadMode,
     input: &mut Decoder<'de, '_>,

@@ -107,8 +107,18 @@ impl<M: Marker> Marker for Map<M> {
     }
 }
 
-/// A union of `M`, or of `M`'s branches, and of null as branch number `NULL`.
+/// A union of `M`, or of `M`'s branches, and of null as branch number `NULL`. A number past the
+/// last branch puts null at the end.
 pub struct Nullable<M, const NULL: usize>(PhantomData<M>);
+
+impl<M: Marker, const NULL: usize> Nullable<M, NULL> {
+    /// Which branch is the null.
+    pub(super) const NULL_BRANCH: usize = match M::BRANCHES {
+        Some(others) if NULL > others => others,
+        None if NULL > 1 => 1,
+        _ => NULL,
+    };
+}
 
 impl<M: Marker, const NULL: usize> Marker for Nullable<M, NULL> {
     const KIND: u64 = kind("union", &[]);
@@ -122,7 +132,7 @@ impl<M: Marker, const NULL: usize> Marker for Nullable<M, NULL> {
     const HAS_NULL: bool = true;
 
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
-        M::describe(describer, namespace).with_null_at(NULL)
+        M::describe(describer, namespace).with_null_at(Self::NULL_BRANCH)
     }
 
     fn label() -> std::string::String {

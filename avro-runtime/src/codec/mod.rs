@@ -5,9 +5,14 @@
 //! call with the marker `Nullable<Array<Long>, 0>`.
 
 mod array;
+pub mod builder;
+pub(crate) mod convert;
 mod entries;
 mod field_default;
 mod fits;
+pub(crate) mod flatten;
+#[cfg(feature = "indexmap")]
+mod index_map;
 mod logical;
 mod map;
 pub(crate) mod marker;
@@ -19,15 +24,22 @@ mod pointer;
 pub(crate) mod proof;
 mod read_mode;
 mod record;
+mod sized_array;
+#[cfg(feature = "smallvec")]
+mod small_vec;
 mod spare;
+mod tuple;
 
 pub use entries::AsEntries;
 pub use fits::{Declared, ErrorPlaceholder, Fits, NullAt, Retyped, WithoutNull};
+pub use nullable::Optional;
 pub(crate) use plan::TypedPlan;
 pub use read_mode::ReadMode;
 pub(crate) use read_mode::Resolved;
 pub(crate) use read_mode::SameSchema;
 pub use record::{Field, unfilled};
+pub(crate) use sized_array::ExpectedLength;
+pub use tuple::Pair;
 
 use crate::Result;
 pub use crate::describe::Marker;
@@ -86,6 +98,11 @@ pub trait DecodeAs<'de, M: Marker>: Sized {
         input: &mut Decoder<'de, '_>,
     ) -> Result<()> {
         array::decode_each::<M, Self, R>(items, count, mode, input)
+    }
+
+    /// Reads a flattened struct from another schema. `drive` gets a function that fills one field.
+    fn gather(_drive: flatten::Drive<'_, 'de>) -> Result<Self> {
+        unreachable!("only a type that is `Flatten` is flattened")
     }
 
     /// Returns a value that [`Self::recycle`] has kept, to decode into.

@@ -9,12 +9,23 @@ default_markers! {
     [T: Avro] for Option<T> => Nullable<T::Marker, 0>;
 }
 
+/// The marker of an `Option`.
+pub trait Optional {
+    /// The same union with null as its last branch.
+    type NullLast: Marker;
+}
+
+impl<M: Marker> Optional for Nullable<M, 0> {
+    type NullLast = Nullable<M, { usize::MAX }>;
+}
+
 impl<M: Marker, T: EncodeAs<M>, const NULL: usize> EncodeAs<Nullable<M, NULL>> for Option<T> {
     #[inline(always)]
     fn branch(&self) -> usize {
+        let null = Nullable::<M, NULL>::NULL_BRANCH;
         match self.as_ref().map(T::branch) {
-            Some(branch) => branch + usize::from(branch >= NULL),
-            None => NULL,
+            Some(branch) => branch + usize::from(branch >= null),
+            None => null,
         }
     }
 
@@ -41,7 +52,7 @@ where
 {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_as<R: ReadMode>(mode: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
-        match not_null(mode, NULL) {
+        match not_null(mode, Nullable::<M, NULL>::NULL_BRANCH) {
             Some(mode) => mode.body(input).map(Some),
             None => Ok(None),
         }
@@ -49,7 +60,7 @@ where
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_into<R: ReadMode>(&mut self, mode: R, input: &mut Decoder<'de, '_>) -> Result<()> {
-        let Some(mode) = not_null(mode, NULL) else {
+        let Some(mode) = not_null(mode, Nullable::<M, NULL>::NULL_BRANCH) else {
             self.take().into_iter().for_each(T::recycle);
             return Ok(());
         };

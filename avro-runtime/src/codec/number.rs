@@ -1,5 +1,7 @@
 //! Null, booleans and numbers.
 
+use std::num::NonZero;
+
 use super::marker::{Boolean, Double, Float, Int, Long, Null};
 use super::{DecodeAs, EncodeAs, ReadMode, array, default_markers};
 use crate::Result;
@@ -96,7 +98,8 @@ macro_rules! checked {
     )*};
 }
 
-checked!(i8, i16, u16, u32 as Int: i32, "an int");
+// `u8` has no default marker, which would make `Vec<u8>` an array. The derive knows it by its name.
+checked!(i8, u8, i16, u16, u32 as Int: i32, "an int");
 checked!(u32, u64, usize, isize, i128, u128 as Long: i64, "a long");
 
 default_markers! {
@@ -110,3 +113,22 @@ default_markers! {
     for i128 => Long;
     for u128 => Long;
 }
+
+/// Integers for which zero is an error to read.
+macro_rules! non_zero {
+    ($($rust:ty),* as $marker:ty) => {$(
+        scalar!(NonZero<$rust> as $marker:
+            |value, out| out.converted::<$marker, $rust>(&value.get())?,
+            |mode, input| {
+                let start = input.position();
+                Self::new(<$rust as DecodeAs<$marker>>::decode_as(mode, input)?).ok_or_else(|| {
+                    start.invalid(concat!("0 is out of range for `NonZero<", stringify!($rust), ">`"))
+                })
+            }
+        );
+        default_markers!(for NonZero<$rust> => $marker;);
+    )*};
+}
+
+non_zero!(i8, u8, i16, u16, i32 as Int);
+non_zero!(u32, i64, u64, usize, isize, i128, u128 as Long);

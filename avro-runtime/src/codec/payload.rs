@@ -1,4 +1,4 @@
-//! Strings, bytes and fixed.
+//! Strings, characters, bytes and fixed.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -10,6 +10,7 @@ use crate::Result;
 use crate::wire::{Decoder, Encoder};
 
 default_markers! {
+    for char => marker::String;
     for str => marker::String;
     for String => marker::String;
     for [u8] => marker::Bytes;
@@ -98,6 +99,25 @@ impl<'de> DecodeAs<'de, marker::String> for String {
     #[inline(always)]
     fn recycle(self) {
         spare::keep(self);
+    }
+}
+
+impl EncodeAs<marker::String> for char {
+    #[inline]
+    fn encode_as<'v>(&'v self, out: &mut Encoder<'v, '_>) -> Result<()> {
+        out.converted::<marker::String, &str>(&&*self.encode_utf8(&mut [0; 4]))
+    }
+}
+
+impl<'de> DecodeAs<'de, marker::String> for char {
+    #[inline]
+    fn decode_as<R: ReadMode>(_: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
+        let start = input.position();
+        let text = input.text()?;
+        text.parse().map_err(|_| {
+            let count = text.chars().count();
+            start.invalid(format_args!("a `char` holds one character, and the string has {count}"))
+        })
     }
 }
 

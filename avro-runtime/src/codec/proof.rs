@@ -21,11 +21,18 @@ pub struct Exactly<M>(PhantomData<M>);
 /// A type whose own marker [`Fits`] the pattern `P`.
 pub struct Fitting<P>(PhantomData<P>);
 
+/// A type that takes the schema of `StandIn`, as a `u8` takes that of a `u16`.
+pub struct Like<StandIn>(PhantomData<StandIn>);
+
 /// A type that is `Wanted`, and can be both written and read.
 pub struct BothWays<Wanted>(PhantomData<Wanted>);
 
 impl<T: Avro> Satisfies<Any> for T {
     type Marker = T::Marker;
+}
+
+impl<T, StandIn: Avro> Satisfies<Like<StandIn>> for T {
+    type Marker = StandIn::Marker;
 }
 
 impl<T: EncodeAs<M>, M: Marker> Satisfies<Exactly<M>> for T {

@@ -1,5 +1,6 @@
 //! The records and enums of derived types, with their docs and defaults.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 
 use avro_idl::ir::Name;
@@ -93,14 +94,14 @@ impl<'a> FieldDescription<'a> {
 
 impl Describer {
     /// Describes a record. `fields` gets the record's namespace.
-    pub fn record<'a, M: ?Sized, const N: usize>(
+    pub fn record<'a, M: ?Sized>(
         &mut self,
         head: Head<'_>,
-        fields: impl FnOnce(&mut Self, &str) -> [FieldDescription<'a>; N],
+        fields: impl FnOnce(&mut Self, &str) -> Vec<FieldDescription<'a>>,
     ) -> Description {
         self.define::<M>(Name::new(head.name, head.namespace), |describer, name| {
             let fields = fields(describer, name.namespace());
-            describer.record_body(name, &head, fields.into())
+            describer.record_body(name, &head, fields)
         })
     }
 
@@ -111,6 +112,15 @@ impl Describer {
         fields: Vec<FieldDescription<'_>>,
     ) -> Body {
         self.instances.extend(head.generic_name.map(|generic| Instance::new(name, generic)));
+        let mut seen = HashSet::new();
+        if let Some(twice) = fields.iter().find(|field| !seen.insert(field.name)) {
+            self.fail(format_args!(
+                "`{}` has two fields called `{}` once it is flattened; give one another name with \
+                 `#[avro(rename = \"...\")]`",
+                name.full(),
+                twice.name,
+            ));
+        }
         let record = with_members!(RecordBuilder::new(name.full()), head.members, self);
         Body::Record(record, fields.into_iter().map(|field| self.field(name, field)).collect())
     }

@@ -1,6 +1,6 @@
 //! The trait of the Rust types that stand for Avro types.
 
-use super::{Describer, Description};
+use super::{Describer, Description, FieldDescription};
 
 /// An Avro type, as a Rust type that is never built. `codec::marker` has those for the built-in
 /// types, and a generated or derived type is its own.
@@ -18,9 +18,16 @@ pub trait Marker {
     /// Whether its code is a function of its own where another type holds it. All else is inlined,
     /// so this is what ends the inlining of a type that is recursive or used in many places.
     const OUT_OF_LINE: bool = false;
+    /// How many fields it has, if it is a struct that can be flattened.
+    const FIELD_COUNT: usize = 0;
 
     /// The type's schema. A named type with no namespace of its own takes `namespace`.
     fn describe(describer: &mut Describer, namespace: &str) -> Description;
+
+    /// The fields of a struct that can be flattened, for a record that has this `namespace`.
+    fn describe_fields(_: &mut Describer, _namespace: &str) -> Vec<FieldDescription<'static>> {
+        Vec::new()
+    }
 
     /// What the type adds to the name of a generic record that has it as an argument.
     fn label() -> String;

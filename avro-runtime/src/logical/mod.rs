@@ -34,8 +34,8 @@
 //! # Conversions
 //!
 //! Timestamps convert to and from [`SystemTime`](std::time::SystemTime). The features `chrono`,
-//! `jiff` and `rust_decimal` add the types of those crates. A conversion is a `From` if it works
-//! for every value, and else a `TryFrom`.
+//! `jiff`, `time` and `rust_decimal` add the types of those crates. A conversion is a `From` if it
+//! works for every value, and else a `TryFrom`.
 //!
 //! - A time finer than its target is rounded toward the past, as Java does.
 //! - Avro counts no leap seconds, so chrono's `23:59:60.5` becomes `23:59:59.5`.
@@ -61,6 +61,8 @@ mod serde_impls;
 #[cfg(test)]
 mod tests;
 mod time;
+#[cfg(feature = "time")]
+mod time_crate_types;
 pub(crate) mod units;
 pub(crate) mod unscaled;
 pub(crate) mod wire;

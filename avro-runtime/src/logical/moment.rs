@@ -71,7 +71,7 @@ macro_rules! conversions {
         }
     };
 }
-#[cfg(any(feature = "chrono", feature = "jiff"))]
+#[cfg(any(feature = "chrono", feature = "jiff", feature = "time"))]
 pub(super) use conversions;
 
 impl Temporal for SystemTime {

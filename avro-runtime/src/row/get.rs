@@ -23,7 +23,7 @@ use crate::{Error, ErrorKind, Result};
 /// | `&str`, `String` | a `string`, or the symbol of an enum |
 /// | `&[u8]`, `Vec<u8>` | a `bytes` or a fixed |
 /// | the dates and times of [`logical`] | that type in any unit, unless the value would be rounded |
-/// | `SystemTime`, and with their features the types of chrono and jiff | the logical type of that meaning, in any unit |
+/// | `SystemTime`, and with their features the types of chrono, jiff and time | the logical type of that meaning, in any unit |
 /// | [`Decimal`], [`BigDecimal`], and with its feature `rust_decimal::Decimal` | a `decimal` or a `big-decimal` that fits |
 /// | [`Uuid`], [`Duration`] | that logical type |
 /// | `Option<T>` | a null, or what `T` reads |

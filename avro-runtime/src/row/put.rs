@@ -26,7 +26,7 @@ use crate::wire::Encoder;
 /// | `str`, `String` | a `string`, or the symbol of an enum |
 /// | `[u8]`, `[u8; N]`, `Vec<u8>` | a `bytes` or a fixed |
 /// | the types of [`logical`] | the logical type of that meaning, in any unit or scale |
-/// | `SystemTime`, and with their features the types of chrono, jiff and rust_decimal | the same; a time that is finer than the unit is rounded toward the past |
+/// | `SystemTime`, and with their features the types of chrono, jiff, time and rust_decimal | the same; a time that is finer than the unit is rounded toward the past |
 /// | [`Value`] | its type, as by [`Value::encode`] |
 /// | [`Field`], [`Row`] | any type of the same meaning; a record's fields go by their names |
 pub trait ToField {
@@ -89,6 +89,11 @@ macro_rules! with_foreign_times {
             #[cfg(feature = "jiff")] jiff::civil::Time: Meaning::TimeOfDay(9);
             #[cfg(feature = "jiff")] jiff::Timestamp: Meaning::Instant(9);
             #[cfg(feature = "jiff")] jiff::civil::DateTime: Meaning::LocalDateTime(9);
+            #[cfg(feature = "time")] time::Date: Meaning::Date;
+            #[cfg(feature = "time")] time::Time: Meaning::TimeOfDay(9);
+            #[cfg(feature = "time")] time::OffsetDateTime: Meaning::Instant(9);
+            #[cfg(feature = "time")] time::UtcDateTime: Meaning::Instant(9);
+            #[cfg(feature = "time")] time::PrimitiveDateTime: Meaning::LocalDateTime(9);
         }
     };
 }

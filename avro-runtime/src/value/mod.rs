@@ -30,7 +30,7 @@ mod record;
 use std::sync::Arc;
 
 pub use datums::Datums;
-pub use random::Random;
+pub use random::{Random, TypedRandom};
 pub use reader::Reader;
 
 use crate::program::Checks;

@@ -2,10 +2,17 @@
 
 #![deny(warnings)]
 
+mod builders;
 mod checked;
+mod chosen_types;
 mod every_type;
+mod flatten;
+mod from_serde;
 mod generics;
 mod hygiene;
+mod item_with;
+mod narrow_types;
+mod random;
 mod released;
 mod schemas_from_types;
 mod unions;
@@ -34,6 +41,26 @@ fn round_trip<T: Encode + DecodeOwned + PartialEq + Debug>(value: &T) -> Vec<u8>
     let dynamic = value::Reader::new(T::schema()).decode(&bytes).unwrap();
     assert_eq!(dynamic.encode_to_vec(T::schema()).unwrap(), bytes);
     bytes
+}
+
+/// Reads `value` as a `T` by resolution, both anew and over `old`.
+#[track_caller]
+fn resolve<W: Encode, T: DecodeOwned + PartialEq + Debug>(value: &W, mut old: T) -> T {
+    let (resolver, bytes) =
+        (Resolver::<T>::new(W::schema()).unwrap(), value.encode_to_vec().unwrap());
+    resolver.decode_in_place(&mut old, &bytes).unwrap();
+    assert_eq!(resolver.decode(&bytes).unwrap(), old);
+    old
+}
+
+/// One member of each field of the record `T`, such as its name.
+fn of_fields<T: Avro>(member: &str) -> serde_json::Value {
+    schema_of::<T>()["fields"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|field| field[member].clone())
+        .collect()
 }
 
 // The expected output has rustc's own words too, which change with its version.

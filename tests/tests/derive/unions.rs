@@ -172,3 +172,25 @@ fn attributes_can_keep_the_schema_of_another_derive() {
     ]);
     assert_eq!(schema_of::<Migrated>(), expected);
 }
+
+#[test]
+fn null_last_puts_the_branch_of_the_default_first() {
+    #[derive(Avro, Debug, PartialEq)]
+    enum Amount {
+        Count(i32),
+        Text(String),
+    }
+    #[derive(Avro, Debug, PartialEq)]
+    struct Settings {
+        #[avro(null_last, default = Some(3))]
+        retries: Option<i32>,
+        #[avro(null_last, default = Some(Amount::Count(1)))]
+        amount: Option<Amount>,
+    }
+    let types = serde_json::json!([["int", "null"], ["int", "string", "null"]]);
+    assert_eq!(crate::of_fields::<Settings>("type"), types);
+    assert_eq!(crate::of_fields::<Settings>("default"), serde_json::json!([3, 1]));
+    assert_eq!(round_trip(&Settings { retries: None, amount: None }), [2, 4]);
+    let text = Some(Amount::Text(String::new()));
+    assert_eq!(round_trip(&Settings { retries: Some(1), amount: text }), [0, 2, 2, 0]);
+}

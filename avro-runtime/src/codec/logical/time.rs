@@ -83,6 +83,15 @@ converted! {
     jiff::civil::DateTime: LocalTimestampMicros, LocalTimestampMillis, LocalTimestampNanos;
 }
 
+#[cfg(feature = "time")]
+converted! {
+    time::Date: Date;
+    time::Time: TimeMicros, TimeMillis;
+    time::OffsetDateTime: TimestampMicros, TimestampMillis, TimestampNanos;
+    time::UtcDateTime: TimestampMicros, TimestampMillis, TimestampNanos;
+    time::PrimitiveDateTime: LocalTimestampMicros, LocalTimestampMillis, LocalTimestampNanos;
+}
+
 default_markers!(for Duration => markers::Duration;);
 
 impl EncodeAs<markers::Duration> for Duration {

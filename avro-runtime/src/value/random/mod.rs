@@ -1,6 +1,7 @@
 //! Random values of any schema.
 
 mod scalar;
+mod typed;
 
 use std::collections::HashSet;
 use std::fmt;
@@ -8,7 +9,8 @@ use std::sync::Arc;
 
 use avro_idl::ir::{Definition, Kind, NamedId, Table, Type};
 use fastrand::Rng;
-use scalar::{below, fixed, primitive, text};
+use scalar::{below, fixed, modest, primitive, text};
+pub use typed::TypedRandom;
 
 use super::Value;
 use crate::datum::{complete, root_name};
@@ -76,12 +78,16 @@ impl Random {
     /// # Errors
     /// If the schema forces it past [`Limits::datum_memory`].
     pub fn value(&mut self) -> Result<Value> {
+        let (schema, limits) = (self.schema.clone(), self.limits);
+        self.maker()
+            .value(schema.root_type(), 0)
+            .map_err(|error| complete(error, root_name(&schema), 0, &limits))
+    }
+
+    fn maker(&mut self) -> Maker<'_> {
         let Self { schema, limits, heights, rng } = self;
         let (table, layout) = (schema.table(), Layout::of(schema));
-        let mut maker = Maker { table, limits, heights, layout, rng, values: 0, memory: 0 };
-        maker
-            .value(schema.root_type(), 0)
-            .map_err(|error| complete(error, root_name(schema), 0, limits))
+        Maker { table, limits, heights, layout, rng, values: 0, memory: 0, is_modest: false }
     }
 }
 
@@ -135,6 +141,8 @@ struct Maker<'a> {
     rng: &'a mut Rng,
     values: usize,
     memory: usize,
+    /// Whether numbers are small and strings have one character, as narrow Rust types need.
+    is_modest: bool,
 }
 
 impl Maker<'_> {
@@ -149,7 +157,7 @@ impl Maker<'_> {
             }
             Kind::Map(values) => {
                 let mut keys: Vec<_> =
-                    (0..self.count(values, depth)).map(|_| text(self.rng)).collect();
+                    (0..self.count(values, depth)).map(|_| self.text()).collect();
                 let mut seen = HashSet::new();
                 keys.retain(|key| seen.insert(key.clone()));
                 let entries = keys.into_iter().map(|key| Ok((key, self.value(values, depth + 1)?)));
@@ -160,8 +168,19 @@ impl Maker<'_> {
                 Ok(Value::Union(index, self.value(&branches[index], depth)?.into()))
             }
             Kind::Named(id) => self.named(*id, depth),
+            Kind::String if ty.logical.is_none() => Ok(Value::String(self.text())),
+            Kind::Int if self.is_modest && ty.logical.is_none() => {
+                Ok(Value::Int(modest(self.rng).into()))
+            }
+            Kind::Long if self.is_modest && ty.logical.is_none() => {
+                Ok(Value::Long(modest(self.rng).into()))
+            }
             kind => primitive(kind, ty.logical, self.rng),
         }
+    }
+
+    fn text(&mut self) -> String {
+        if self.is_modest { self.rng.alphanumeric().into() } else { text(self.rng) }
     }
 
     fn named(&mut self, id: NamedId, depth: usize) -> Result<Value> {

@@ -70,6 +70,11 @@ fn moment(logical: Logical, rng: &mut Rng) -> Option<i64> {
     Some(rng.i64(days.start * per_day..days.end * per_day))
 }
 
+/// A number that the narrowest Rust types are likely to hold.
+pub(super) fn modest(rng: &mut Rng) -> u8 {
+    rng.u8(..) >> rng.u32(..4)
+}
+
 fn real(rng: &mut Rng) -> f64 {
     match rng.u8(..16) {
         0 => [0.0, -0.0, 1.0, f32::MAX.into(), f32::MIN_POSITIVE.into()][below(5, rng)],

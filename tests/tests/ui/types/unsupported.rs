@@ -6,7 +6,7 @@ struct Plain;
 struct Fields {
     a: Plain,
     b: Option<Vec<std::time::Instant>>,
-    c: u8,
+    c: Vec<(Union, u8)>,
     d: std::collections::HashMap<i32, i32>,
 }
 
