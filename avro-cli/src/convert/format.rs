@@ -48,12 +48,12 @@ impl Format {
         }
     }
 
-    /// Whether the file at `path` is in any of the formats.
-    pub(super) fn is_that_of_file(path: &Path) -> bool {
+    /// Whether the file at `path` is in this format.
+    pub(super) fn is_that_of_file(self, path: &Path) -> bool {
         let mut start = Vec::new();
         let read =
             File::open(path).and_then(|file| file.take(Self::MAGIC_LEN).read_to_end(&mut start));
-        read.is_ok() && Self::of_magic(&start).is_some()
+        read.is_ok() && Self::of_magic(&start) == Some(self)
     }
 
     pub(super) fn name(self) -> &'static str {

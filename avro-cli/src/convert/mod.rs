@@ -79,15 +79,16 @@ impl Convert {
             limits,
         };
         let inputs = Inputs::find(inputs)?;
-        self.overwrite.check(&inputs.files, Some(output), Format::is_that_of_file)?;
         rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, NonZeroUsize::get))
             .stack_size(crate::limits::stack_size(limits))
             .build_global()?;
 
         let (first, rest) = inputs.files.split_first().expect("a folder with no files is an error");
-        let (first, mut output) = (Input::open(first)?, Output::binary(Some(output))?);
+        let first = Input::open(first)?;
         let format = first.format;
+        self.overwrite.check(&inputs.files, Some(output), |path| format.is_that_of_file(path))?;
+        let mut output = Output::binary(Some(output))?;
         let rest = rest.iter().map(|path| Input::open(path)?.expect_format(format));
         match (format, &job.compression) {
             (Format::Avro, Compression::Avro(options)) => {
