@@ -6,7 +6,7 @@ use arrow_schema::SchemaRef;
 use avro_runtime::message::DecoderOptions;
 use avro_runtime::{Limits, Result, Schema, file};
 
-use crate::schema::{Mapping, derive, incompatible, to_avro_schema};
+use crate::schema::{Mapping, derive, incompatible, reader_schema_for};
 
 /// The most that [`ReadOptions::batch_bytes`] can be. The record that fills a batch then has as much
 /// room again before a 32-bit offset would overflow.
@@ -74,7 +74,7 @@ impl ReadOptions {
     }
 
     /// Makes batches of exactly this Arrow schema. The data is resolved against what
-    /// [`to_avro_schema`] gives for it, so a nullable column that the data lacks is all nulls.
+    /// [`to_avro_schema`](crate::to_avro_schema) gives for it, so a nullable column that the data lacks is all nulls.
     pub fn arrow_schema(self, reader: impl Into<SchemaRef>) -> Self {
         Self { schema: Some(ReaderSchema::Arrow(reader.into())), ..self }
     }
@@ -144,7 +144,7 @@ impl ReadOptions {
                     "an Arrow schema says which fields are read, so `fields` can't be set too";
                 return Err(incompatible(why));
             }
-            (Some(ReaderSchema::Arrow(arrow)), None) => Some(to_avro_schema(arrow)?),
+            (Some(ReaderSchema::Arrow(arrow)), None) => Some(reader_schema_for(arrow, writer)?),
             (Some(ReaderSchema::Avro(avro)), _) => Some(avro.clone()),
             (None, _) => None,
         };
@@ -179,7 +179,7 @@ pub struct WriteOptions {
 }
 
 impl WriteOptions {
-    /// Makes the default options: the schema of [`to_avro_schema`], and the null codec.
+    /// Makes the default options: the schema of [`to_avro_schema`](crate::to_avro_schema), and the null codec.
     pub fn new() -> Self {
         Self::default()
     }

@@ -11,7 +11,7 @@ use avro_runtime::{Limits, Result, Schema};
 use super::annotations::{annotate, is_optional, symbols, with_id};
 use super::fits::schema_fits;
 use super::scalar::{custom_types, decimal_shape};
-use super::{ORIGINAL_NAME, incompatible, key};
+use super::{ORIGINAL_NAME, incompatible, key, root_name};
 
 /// Returns the Avro schema with which batches of an Arrow schema are written.
 ///
@@ -21,6 +21,21 @@ use super::{ORIGINAL_NAME, incompatible, key};
 /// If a column has a type that no Avro type holds. The error names the column.
 pub fn to_avro_schema(arrow: &arrow_schema::Schema) -> Result<Schema> {
     derive(arrow, false)
+}
+
+/// As [`to_avro_schema`], for reading. Columns have no record's name, so they take the `writer`'s.
+pub(crate) fn reader_schema_for(
+    arrow: &arrow_schema::Schema,
+    writer: Option<&Schema>,
+) -> Result<Schema> {
+    let mut arrow = arrow.clone();
+    if let Some(writer) = writer.filter(|_| !arrow.metadata.contains_key(key::NAME))
+        && let name = root_name(writer)
+        && !name.is_empty()
+    {
+        arrow.metadata.insert(key::NAME, name);
+    }
+    to_avro_schema(&arrow)
 }
 
 /// As [`to_avro_schema`]. With `custom_types`, an Arrow type that Avro lacks is not widened.

@@ -66,6 +66,11 @@ fn an_arrow_schema_gets_its_own_types_if_the_values_fit() {
     assert_says(read(r#"{"small": 128, "at": 0}"#), "small: 128 does not fit Int8 at byte 0");
     assert_says(read(r#"{"small": 0, "at": 1500}"#), "at: 1500 does not fit Timestamp");
 
+    // A query that only counts rows asks for no column.
+    let no_columns = ReadOptions::new().arrow_schema(arrow_schema::Schema::empty());
+    let counted = crate::read(&file_of_json(&writer, &[r#"{"small": 1, "at": 0}"#]), no_columns);
+    assert_eq!(counted.unwrap()[0].num_rows(), 1);
+
     let nulls = arrow_schema::Schema::new(vec![Field::new("absent", DataType::Null, false)]);
     let reader = Reader::with_options(&file_of_json(&writer, &[])[..], options.arrow_schema(nulls))
         .map(drop);

@@ -20,8 +20,8 @@ const LAYERS: [(&str, &str); 6] = [
     ),
     (
         "avro-derive/src/lib.rs",
-        "errors files syntax derived parse generics requirement check serde_mismatch own checked \
-         expand generate",
+        "errors warning files syntax containers derived parse generics requirement check \
+         serde_mismatch own checked expand generate",
     ),
     (
         "avro-runtime/src/lib.rs",
