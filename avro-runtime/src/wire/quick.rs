@@ -156,7 +156,7 @@ impl QuickStep {
 
 /// A varint of nine or ten bytes, as ids and hashes are.
 #[inline(always)]
-fn long_varint(bytes: &[u8]) -> Option<(u64, usize)> {
+pub(super) fn long_varint(bytes: &[u8]) -> Option<(u64, usize)> {
     let (word, &[ninth, tenth]) =
         bytes.split_first_chunk().and_then(|(word, rest)| Some((word, rest.first_chunk()?)))?;
     let bits = varint::squeeze(u64::from_le_bytes(*word)) | u64::from(ninth & 0x7F) << 56;
@@ -170,7 +170,7 @@ fn long_varint(bytes: &[u8]) -> Option<(u64, usize)> {
 /// The first eight of `bytes`, with zeros for any that they lack. A value that takes in one of those
 /// is then found to be longer than the input.
 #[inline(always)]
-fn first_word(bytes: &[u8]) -> u64 {
+pub(super) fn first_word(bytes: &[u8]) -> u64 {
     #[cold]
     #[inline(never)]
     fn padded(bytes: &[u8]) -> u64 {
@@ -181,7 +181,7 @@ fn first_word(bytes: &[u8]) -> u64 {
 
 /// The length or the count that `word` starts with, unless it is negative, and the size of its varint.
 #[inline(always)]
-fn length(word: u64) -> Option<(usize, usize)> {
+pub(super) fn length(word: u64) -> Option<(usize, usize)> {
     if word & 0x81 == 0 {
         Some(((word & 0x7F) as usize >> 1, 1))
     } else if word & 0x8001 == 0 {

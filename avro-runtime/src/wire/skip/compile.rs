@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use avro_idl::ir::{Definition, Kind, NamedId, Table, Type};
 use avro_idl::resolve::plan::{Action, FieldStep, RecordPlan};
 
-use super::{Code, Op, Record, Run, RunId, Skipper};
-use crate::wire::{QuickKind, QuickStep};
+use super::{Code, Op, Record, Run, RunId, SkipStep, Skipper};
 
 /// Makes a [`Skipper`] for types of one table.
 pub(crate) struct SkipperBuilder<'t> {
@@ -113,18 +112,6 @@ impl<'t> SkipperBuilder<'t> {
     }
 }
 
-fn quick_kind(op: &Op) -> QuickKind {
-    match op.code {
-        Code::Boolean => QuickKind::Boolean,
-        Code::Int => QuickKind::Int,
-        Code::Long => QuickKind::Long,
-        Code::Sized => QuickKind::Bytes,
-        Code::Fixed(4) => QuickKind::Float,
-        Code::Fixed(8) => QuickKind::Double,
-        _ => QuickKind::Other,
-    }
-}
-
 fn run_of(ops: Vec<Op>, names: Vec<Box<str>>, record: Option<Record>) -> Run {
     let is_varint = |op: &Op| matches!(op, Op { null_branch: None, code: Code::Int | Code::Long });
     let has_ints = || ops.iter().any(|op| matches!(op.code, Code::Int));
@@ -134,8 +121,11 @@ fn run_of(ops: Vec<Op>, names: Vec<Box<str>>, record: Option<Record>) -> Run {
         _ => None,
     };
     let is_empty = width == Some(0) || record.is_some_and(|record| record.is_empty);
-    let is_flat = !ops.is_empty() && ops.iter().all(|op| quick_kind(op) != QuickKind::Other);
-    let steps = ops.iter().map(|op| QuickStep::new(quick_kind(op), op.null_branch)).collect();
+    let steps: Box<[_]> = ops.iter().map(SkipStep::new).collect();
+    // Items that take no bytes count against a limit, which only the decoder does.
+    let takes_bytes =
+        ops.iter().any(|op| !matches!(op, Op { null_branch: None, code: Code::Fixed(0) }));
+    let is_flat = takes_bytes && steps.iter().all(SkipStep::is_complete);
     Run {
         ops: ops.into(),
         steps,

@@ -4,12 +4,14 @@
 //! the items of a block that gives its size.
 
 mod compile;
+mod step;
 
 pub(crate) use compile::SkipperBuilder;
 
 use std::ops::Range;
 
-use super::{Decoder, QuickStep, varint};
+use self::step::SkipStep;
+use super::{Decoder, QuickKind, QuickStep, varint};
 use crate::{Error, Result};
 
 /// The compiled steps that skip some types of one schema.
@@ -27,7 +29,7 @@ pub(crate) struct RunId(u32);
 struct Run {
     ops: Box<[Op]>,
     /// For each op, its short way.
-    steps: Box<[QuickStep]>,
+    steps: Box<[SkipStep]>,
     /// For each op, the name of its field. It is empty if the run is a single value.
     names: Box<[Box<str>]>,
     /// Set if the run is a whole record, which counts against the limits.
@@ -36,7 +38,7 @@ struct Run {
     is_empty: bool,
     /// How many bytes the run takes, if it is a single value of one size.
     width: Option<usize>,
-    /// Whether it has ops, and each has a short way.
+    /// Whether it takes bytes, and each op has a short way.
     is_flat: bool,
     /// Set if the run is nothing but ints and longs: whether some of them are ints.
     only_varints: Option<bool>,
@@ -76,12 +78,13 @@ impl Skipper {
     #[inline(never)]
     pub(crate) fn skip(&self, run: RunId, input: &mut Decoder<'_, '_>) -> Result<()> {
         let run = self.run(run);
-        let Some(Record { is_empty, field_count }) = run.record else {
-            return self.once(run, input);
-        };
-        input.enter_record(is_empty, field_count)?;
-        self.nested_once(run, input)?;
-        input.leave();
+        if let Some(Record { is_empty, field_count }) = run.record {
+            input.enter_record(is_empty, field_count)?;
+        }
+        self.once(run, input)?;
+        if run.record.is_some() {
+            input.leave();
+        }
         Ok(())
     }
 
@@ -91,21 +94,19 @@ impl Skipper {
         self.once(self.run(run), input)
     }
 
-    #[inline(never)]
-    fn nested_once(&self, run: &Run, input: &mut Decoder<'_, '_>) -> Result<()> {
-        self.once(run, input)
-    }
-
     /// Runs the ops of a run. It is left to the caller to enter a record.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn once(&self, run: &Run, input: &mut Decoder<'_, '_>) -> Result<()> {
         let (mut steps, mut rest) = (run.steps.iter(), input.rest());
         while let Some(step) = steps.next() {
-            if step.read(&mut rest, |_| ()).is_none() {
-                input.set_rest(rest);
-                self.op_at(run, run.steps.len() - steps.len() - 1, input)?;
-                rest = input.rest();
-            }
+            rest = match step.skip(rest) {
+                Some(rest) => rest,
+                None => {
+                    input.set_rest(rest);
+                    self.op_at(run, run.steps.len() - steps.len() - 1, input)?;
+                    input.rest()
+                }
+            };
         }
         input.set_rest(rest);
         Ok(())
@@ -118,13 +119,18 @@ impl Skipper {
             && let items = self.run(items)
             && items.is_flat
             && input.allows(2, 0)
+            && let step = QuickStep::new(QuickKind::Other, op.null_branch)
             && let Some((_, rest)) =
-                run.steps[at].read_array(input.rest(), |count, rest| items.skip_flat(count, rest))
+                step.read_array(input.rest(), |count, rest| items.skip_flat(count, rest))
         {
             input.set_rest(rest);
             return Ok(());
         }
-        self.op(op, input).map_err(|error| run.blame(error, at))
+        match *op {
+            Op { null_branch: None, code: Code::Record(record) } => self.skip(record, input),
+            _ => self.op(op, input),
+        }
+        .map_err(|error| run.blame(error, at))
     }
 
     #[inline(always)]
@@ -212,7 +218,7 @@ impl Run {
         }
         for _ in 0..times {
             for step in &self.steps {
-                step.read(rest, |_| ())?;
+                *rest = step.skip(rest)?;
             }
         }
         Some(())
