@@ -48,4 +48,13 @@ impl<'b> Cursor<'b> {
     ) {
         items.iter().map(encode).for_each(|(bytes, keep)| self.put(bytes, keep));
     }
+
+    #[inline(always)]
+    pub(in crate::wire) fn put_numbered<const N: usize>(
+        &mut self,
+        count: usize,
+        encode: impl Fn(usize) -> ([u8; N], usize),
+    ) {
+        (0..count).map(encode).for_each(|(bytes, keep)| self.put(bytes, keep));
+    }
 }

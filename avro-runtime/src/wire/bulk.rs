@@ -3,9 +3,9 @@
 //! Each function does as many of the items as it easily can. The caller does the others one by one,
 //! which is also what finds and words any fault.
 
-#[cfg(target_arch = "x86_64")]
-use super::raw::avx512::Avx512;
 use super::raw::{Cursor, Integer};
+#[cfg(target_arch = "x86_64")]
+use super::raw::{avx2::Avx2, avx512::Avx512};
 use super::{Decoder, varint};
 
 /// How many varints are worked on together.
@@ -47,6 +47,8 @@ pub(super) fn write_varints<T: Integer>(items: &[T], cursor: &mut Cursor<'_>) ->
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = Avx512::detect() {
         return avx512.write(items, cursor);
+    } else if let Some(avx2) = Avx2::detect() {
+        return avx2.write(items, cursor);
     }
     write_groups(items, cursor)
 }
@@ -57,6 +59,8 @@ pub(super) fn read_varints<T: Integer>(input: &[u8], items: &mut Vec<T>, count: 
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = Avx512::detect() {
         return avx512.read(input, items, count);
+    } else if let Some(avx2) = Avx2::detect() {
+        return avx2.read(input, items, count);
     }
     read_groups(input, items, count)
 }
@@ -108,7 +112,7 @@ fn read_groups<T: Integer>(input: &[u8], items: &mut Vec<T>, count: usize) -> us
         if endless >> 63 != 0 || values.iter().any(|&value| T::try_from(value).is_err()) {
             break;
         }
-        items.extend(values.map(|value| T::try_from(value).unwrap_or_default()));
+        items.extend(values.map(T::truncate));
         used += at;
     }
     used
@@ -125,9 +129,20 @@ mod tests {
     type Write<T> = fn(&[T], &mut Cursor<'_>) -> usize;
     type Read<T> = fn(&[u8], &mut Vec<T>, usize) -> usize;
 
-    /// The portable way, and the best that this processor has.
-    fn ways<T: Integer>() -> [(Write<T>, Read<T>); 2] {
-        [(write_groups, read_groups), (write_varints, read_varints)]
+    /// The portable way, the best that this processor has, and AVX2 even if that is not the best.
+    fn ways<T: Integer>() -> Vec<(Write<T>, Read<T>)> {
+        #[cfg(target_arch = "x86_64")]
+        let avx2 = Avx2::detect().map::<(Write<T>, Read<T>), _>(|_| {
+            (
+                |items, cursor| Avx2::detect().unwrap().write(items, cursor),
+                |input, items, count| Avx2::detect().unwrap().read(input, items, count),
+            )
+        });
+        #[cfg(not(target_arch = "x86_64"))]
+        let avx2 = None;
+        let others: [(Write<T>, Read<T>); 2] =
+            [(write_groups, read_groups), (write_varints, read_varints)];
+        others.into_iter().chain(avx2).collect()
     }
 
     fn one_by_one<T: Integer>(items: &[T]) -> Vec<u8> {

@@ -86,11 +86,25 @@ impl<'b> Cursor<'b> {
         items: &[T],
         encode: impl Fn(&T) -> ([u8; N], usize),
     ) {
-        self.reserve(items.len().saturating_mul(N));
+        self.put_numbered(
+            items.len(),
+            #[inline(always)]
+            |at| encode(&items[at]),
+        );
+    }
+
+    /// As [`Self::put_each`], for the numbers below `count`.
+    #[inline(always)]
+    pub(in crate::wire) fn put_numbered<const N: usize>(
+        &mut self,
+        count: usize,
+        encode: impl Fn(usize) -> ([u8; N], usize),
+    ) {
+        self.reserve(count.saturating_mul(N));
         // A local, since a store to the buffer might change `self` for all the optimizer knows.
         let mut next = self.next;
-        for item in items {
-            let (bytes, keep) = encode(item);
+        for at in 0..count {
+            let (bytes, keep) = encode(at);
             assert!(keep <= N);
             // SAFETY: there is room for `N` bytes for each item.
             unsafe {

@@ -50,7 +50,19 @@ pub(in crate::wire) fn utf8(bytes: &[u8]) -> Option<&str> {
         return Some(unsafe { str::from_utf8_unchecked(bytes) });
     }
     unlikely();
-    simdutf8::basic::from_utf8(bytes).ok()
+    any_utf8(bytes)
+}
+
+#[inline(never)]
+fn any_utf8(bytes: &[u8]) -> Option<&str> {
+    // Below this length simdutf8 goes byte by byte, and mispredicts at each character beyond ASCII.
+    let mut padded = [0; 64];
+    let Some(start) = padded.get_mut(..bytes.len()) else {
+        return simdutf8::basic::from_utf8(bytes).ok();
+    };
+    start.copy_from_slice(bytes);
+    // SAFETY: a zero is a whole character, so what is UTF-8 with zeros after it is UTF-8 without.
+    simdutf8::basic::from_utf8(&padded).ok().map(|_| unsafe { str::from_utf8_unchecked(bytes) })
 }
 
 /// `memcpy`, inlined for short lengths.
@@ -130,6 +142,15 @@ mod tests {
                 assert_eq!(utf8(&bytes), None, "byte {at} of {len}");
                 bytes[at] &= 0x7F;
             }
+        }
+    }
+
+    #[test]
+    fn a_character_that_is_cut_short_is_found_at_every_length() {
+        for len in 0..=140 {
+            let bytes = [sample(len), "😀".into()].concat();
+            assert_eq!(utf8(&bytes).map(str::as_bytes), Some(&bytes[..]));
+            assert!((1..4).all(|kept| utf8(&bytes[..len + kept]).is_none()), "{len}");
         }
     }
 
