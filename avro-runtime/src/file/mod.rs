@@ -26,6 +26,7 @@ mod current;
 mod frame;
 mod header;
 mod header_parser;
+mod in_place;
 mod options;
 mod records;
 mod window;
@@ -58,6 +59,7 @@ pub use codec::Codec;
 #[doc(hidden)]
 pub use copy::Sample;
 pub use header::Header;
+pub use in_place::InPlaceReader;
 pub use options::{ReadOptions, WriteOptions};
 pub use raw_reader::RawReader;
 pub use raw_writer::RawWriter;

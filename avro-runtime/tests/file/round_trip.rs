@@ -213,6 +213,20 @@ fn reading_in_place_keeps_the_records_memory() {
 }
 
 #[test]
+fn an_in_place_reader_lends_each_record_and_none_after_the_end_or_an_error() {
+    for (count, cut) in [(0, 0), (1, 0), (50, 0), (50, 20)] {
+        let file = write(&words(count), small_blocks(Codec::Null));
+        let reader = || Reader::<String, _>::new(&file[..file.len() - cut]).unwrap();
+        let (mut lender, mut seen) = (reader().in_place(), Vec::new());
+        while let Some(word) = lender.next_record().transpose() {
+            seen.push(word.cloned().ok());
+        }
+        assert_eq!(seen, Vec::from_iter(reader().map(Result::ok)));
+        assert_eq!(seen.contains(&None), cut > 0);
+    }
+}
+
+#[test]
 fn a_raw_writer_takes_exactly_one_datum_at_a_time() {
     let mut writer = RawWriter::new(Vec::new(), String::schema(), WriteOptions::new()).unwrap();
     for (datum, is_one) in
