@@ -15,7 +15,7 @@ pub(crate) fn encode<'v, M: Marker, T: EncodeAs<M> + ?Sized>(
     mut out: Encoder<'v, '_>,
     limits: &Limits,
 ) -> Result<Payloads<'v>> {
-    out.root(value).map_err(|error| complete(error, M::NAME, 0, limits))?;
+    out.write_inlined(value).map_err(|error| complete(error, M::NAME, 0, limits))?;
     Ok(out.commit())
 }
 
@@ -25,7 +25,7 @@ pub(crate) trait Target<'de> {
     /// As [`Marker::NAME`].
     const NAME: &'static str;
 
-    /// As [`ReadMode::read`], for the value at the top of a datum, whose code is inlined.
+    /// Reads the value at the top of a datum, whose code is inlined.
     fn read(self, mode: impl ReadMode, input: &mut Decoder<'de, '_>) -> Result<Self::Output>;
 }
 
@@ -41,11 +41,7 @@ impl<'de, T: Avro + DecodeAs<'de, T::Marker>> Target<'de> for Fresh<T> {
 
     #[inline(always)]
     fn read(self, mode: impl ReadMode, input: &mut Decoder<'de, '_>) -> Result<T> {
-        let mode = mode.select::<T::Marker>(input)?;
-        match mode.as_same_schema() {
-            Some(same) => same.body(input),
-            None => T::decode_as(mode, input),
-        }
+        mode.read_inlined::<T::Marker, T>(input)
     }
 }
 
@@ -55,11 +51,7 @@ impl<'de, T: Avro + DecodeAs<'de, T::Marker>> Target<'de> for &mut T {
 
     #[inline(always)]
     fn read(self, mode: impl ReadMode, input: &mut Decoder<'de, '_>) -> Result<()> {
-        let mode = mode.select::<T::Marker>(input)?;
-        match mode.as_same_schema() {
-            Some(same) => same.body_into(self, input),
-            None => T::decode_into(self, mode, input),
-        }
+        mode.read_inlined_into::<T::Marker, T>(self, input)
     }
 }
 

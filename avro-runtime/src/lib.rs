@@ -169,5 +169,5 @@ pub mod __compiled {
         Token,
     };
     pub use crate::record::Cursor;
-    pub use crate::wire::{Decoder, Encoder, Position, Quick, QuickStep};
+    pub use crate::wire::{Decoder, Encoder, Position, Quick, QuickStep, put_long};
 }

@@ -89,7 +89,7 @@ impl Codec {
             generics.make_where_clause().predicates.push(parse_quote!(#ty: #codec));
         };
         let (branch, body) = match &self.shape {
-            Shape::Record(record) => (None, record.encode(&Record::own_fields)),
+            Shape::Record(record) => (None, record.encode_struct()),
             Shape::Enum(variants) => {
                 let indices = indices(variants);
                 let index = quote!(match *self { #(Self::#variants => #indices,)* });
@@ -147,7 +147,8 @@ impl Codec {
 
         let (fresh, in_place) = match &self.shape {
             Shape::Record(record) => {
-                (record.decode(&quote!(Self)), Some(record.decode_into(&Record::own_fields)))
+                let (fresh, in_place) = record.decode_struct();
+                (fresh, Some(in_place))
             }
             Shape::Enum(variants) => {
                 let count = Literal::usize_unsuffixed(variants.len());

@@ -45,7 +45,7 @@ impl Record {
                 let filler = filler(at);
                 quote!(#filler(field, steps, input)?)
             }
-            None => slot.fill(&Index::from(at)),
+            None => slot.inlined().fill(&Index::from(at)),
         });
         let step = if self.has_flattened() {
             let (widths, step) = (self.widths(), select(&quote!(member), arms));

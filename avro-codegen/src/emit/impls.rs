@@ -8,7 +8,9 @@ use syn::{Generics, parse_quote};
 use super::Emitter;
 use super::codec::{Branch, Codec, Shape};
 use super::marker::{Marker, avro_impl, json_literal, unnamed_description};
-use super::record::{Record, Slot};
+use super::record::Record;
+use super::slot::{FieldSpelling, Slot};
+use super::wide::MOST_INLINED_FIELDS;
 use crate::ident::ident;
 use crate::model::{Body, Field, Ty};
 
@@ -39,7 +41,11 @@ impl Emitter<'_> {
         let constants = fields.iter().enumerate().map(|(index, field)| {
             let (constant, marker) = (constant(index, field), self.marker(&field.ty));
             let name = &field.avro.name;
-            quote!(const #constant: _avro::Field<#marker> = _avro::Field::new(#name);)
+            if fields.len() > MOST_INLINED_FIELDS {
+                quote!(const #constant: _avro::Field<#marker, true> = _avro::Field::compact(#name);)
+            } else {
+                quote!(const #constant: _avro::Field<#marker> = _avro::Field::new(#name);)
+            }
         });
         constants.collect()
     }
@@ -48,8 +54,7 @@ impl Emitter<'_> {
         match &self.item.body {
             Body::Record(fields) => {
                 let slot = |(index, field): (usize, &Field<'_>)| Slot {
-                    field: constant(index, field),
-                    turbofish: TokenStream::new(),
+                    field: FieldSpelling::Constant(constant(index, field)),
                     member: ident(&field.name).into(),
                     with: None,
                     flattened: None,
@@ -89,7 +94,7 @@ impl Emitter<'_> {
         let uses = used.into_iter().map(|id| {
             let (marker, namespace) =
                 (self.marker(&self.model.named[id.0]), table[id].name.namespace());
-            quote!(<#marker as _avro::Marker>::describe(describer, #namespace);)
+            quote!(describer.uses::<#marker>(#namespace);)
         });
         let uses = quote!(#(#uses)*);
 

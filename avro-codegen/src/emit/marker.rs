@@ -1,6 +1,6 @@
 //! The impls that make a Rust type the marker of its own Avro type.
 
-use avro_idl::ir::{Kind, Table, Type};
+use avro_idl::ir::{Definition, Kind, Table, Type};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use syn::{Generics, Ident};
@@ -14,6 +14,8 @@ pub struct Marker {
     pub name: Option<String>,
     /// A constant expression for `KIND`.
     pub kind: TokenStream,
+    /// Whether it is an enum, whose code is shorter than a call.
+    pub is_enum: bool,
     /// For a union: how many branches it has, and whether one is null.
     pub branches: Option<(usize, TokenStream)>,
     /// A constant expression: whether a datum takes no bytes. Absent means no.
@@ -48,6 +50,7 @@ impl Marker {
         let branch_name = table.branch_name(ty);
         Self {
             name,
+            is_enum: matches!(ty.kind, Kind::Named(id) if matches!(table[id].definition, Definition::Enum { .. })),
             branches,
             is_empty: table.is_empty(ty).then(|| quote!(true)),
             describe: TokenStream::new(),
@@ -58,9 +61,11 @@ impl Marker {
         }
     }
 
+    /// The functions are `#[inline]` so that rustc compiles only those that a program uses.
     pub fn emit(&self, ident: &Ident, generics: &Generics) -> TokenStream {
         let (parameters, arguments, bounds) = generics.split_for_impl();
         let Self { kind, describe, label, .. } = self;
+        let inlining = if self.is_enum { quote!(HAS_SHORT_CODE) } else { quote!(OUT_OF_LINE) };
         let name = self.name.iter();
         let is_empty = self.is_empty.iter();
         let branches = self.branches.iter().map(|(count, has_null)| {
@@ -100,13 +105,15 @@ impl Marker {
             impl #parameters _avro::Marker for #ident #arguments #bounds {
                 #(const NAME: &'static str = #name;)*
                 const KIND: u64 = #kind;
-                const OUT_OF_LINE: bool = true;
+                const #inlining: bool = true;
                 #(const EMPTY: bool = #is_empty;)*
                 #(#branches)*
                 #(#fields)*
+                #[inline]
                 fn describe(describer: &mut _avro::Describer, namespace: &str) -> _avro::Description {
                     #describe
                 }
+                #[inline]
                 fn label() -> _avro::Label {
                     #label
                 }
@@ -130,16 +137,16 @@ pub fn avro_impl(ident: &Ident, generics: &Generics, marker: &TokenStream) -> To
 
 /// The `Description` of an unnamed type from a schema file.
 pub fn unnamed_description(table: &Table, ty: &Type) -> TokenStream {
-    let describe = |ty| {
-        let json = json_literal(&table.type_json(ty));
-        quote!(_avro::Description::of(#json))
-    };
+    let json = |ty| json_literal(&table.type_json(ty));
     match &ty.kind {
         Kind::Union(branches) => {
-            let branches = branches.iter().map(describe);
-            quote!(_avro::Description::union([#(#branches),*]))
+            let branches = branches.iter().map(json);
+            quote!(_avro::Description::union_of(&[#(#branches),*]))
         }
-        _ => describe(ty),
+        _ => {
+            let json = json(ty);
+            quote!(_avro::Description::of(#json))
+        }
     }
 }
 

@@ -1,4 +1,6 @@
 //! Constructors, conversions and the standard traits that can't be derived.
+//!
+//! All are `#[inline]`, so that rustc compiles only those that a program uses.
 
 use std::collections::HashSet;
 
@@ -41,16 +43,15 @@ impl Emitter<'_> {
         let mut items = vec![quote! {
             impl #name {
                 #[doc = " A record of the fields that have no default. The others take theirs."]
+                #[inline]
                 pub fn new(#(#parameters),*) -> Self {
                     Self { #(#values),* }
                 }
             }
         }];
-        items.extend(
-            parameters
-                .is_empty()
-                .then(|| quote!(impl #default for #name { fn default() -> Self { Self::new() } })),
-        );
+        items.extend(parameters.is_empty().then(
+            || quote!(impl #default for #name { #[inline] fn default() -> Self { Self::new() } }),
+        ));
         items
     }
 
@@ -74,6 +75,7 @@ impl Emitter<'_> {
         let name = self.ident();
         quote! {
             impl ::std::fmt::Display for #name {
+                #[inline]
                 fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
                     #body
                 }
@@ -88,6 +90,7 @@ impl Emitter<'_> {
         let symbol = quote! {
             impl #name {
                 #[doc = " The symbol, as the schema spells it."]
+                #[inline]
                 pub const fn symbol(self) -> &'static str {
                     match self { #(Self::#variants => #symbols,)* }
                 }
@@ -96,6 +99,7 @@ impl Emitter<'_> {
         let from_str = quote! {
             impl ::std::str::FromStr for #name {
                 type Err = #runtime::Error;
+                #[inline]
                 fn from_str(symbol: &str) -> #runtime::Result<Self> {
                     match symbol {
                         #(#symbols => #ok(Self::#variants),)*
@@ -132,6 +136,6 @@ impl Emitter<'_> {
 
     fn conversion(self, from: &TokenStream, body: &TokenStream) -> TokenStream {
         let (name, conversion) = (self.ident(), self.prelude("convert", "From"));
-        quote!(impl #conversion<#from> for #name { fn from(value: #from) -> Self { #body } })
+        quote!(impl #conversion<#from> for #name { #[inline] fn from(value: #from) -> Self { #body } })
     }
 }

@@ -11,9 +11,11 @@ mod impls;
 pub(crate) mod marker;
 mod methods;
 pub(crate) mod record;
+pub(crate) mod slot;
 pub(crate) mod tree;
 mod twin;
 mod types;
+mod wide;
 
 use proc_macro2::TokenStream;
 use quote::quote;

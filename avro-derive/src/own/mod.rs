@@ -98,7 +98,7 @@ impl Own<'_> {
         let head = self.head(&self.item.name(), &self.item.attributes);
         let describe = quote!(describer.symbols::<Self>(#head, &[#(#symbols),*], #default));
         let shape = Shape::Enum(variants.iter().map(|variant| variant.ident.clone()).collect());
-        Derived { shape, schema: Origin::Own(self.named(describe)) }
+        Derived { shape, schema: Origin::Own(Marker { is_enum: true, ..self.named(describe) }) }
     }
 
     fn union(&self, variants: &[Variant<'_>]) -> Derived {

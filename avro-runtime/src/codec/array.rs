@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::hash::{BuildHasher, Hash};
 use std::mem;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -43,15 +44,61 @@ pub(super) fn reserve<T>(
     Ok(())
 }
 
+/// Writes items. As in [`item_loop`], it is the loop over those of a named type that is a call.
 #[inline(always)]
 pub(super) fn encode_each<'v, M: Marker, T: EncodeAs<M> + 'v>(
     items: impl IntoIterator<Item = &'v T>,
     out: &mut Encoder<'v, '_>,
 ) -> Result<()> {
-    for (index, item) in items.into_iter().enumerate() {
-        out.write(item).map_err(|error| error.in_item(index))?;
+    #[inline(never)]
+    fn call<'v>(
+        out: &mut Encoder<'v, '_>,
+        write: impl FnOnce(&mut Encoder<'v, '_>) -> Result<()>,
+    ) -> Result<()> {
+        out.check_stack()?;
+        out.in_registers(write)
     }
-    Ok(())
+    #[inline(always)]
+    fn each<'v, M: Marker, T: EncodeAs<M> + 'v>(
+        items: impl IntoIterator<Item = &'v T>,
+        out: &mut Encoder<'v, '_>,
+    ) -> Result<()> {
+        for (index, item) in items.into_iter().enumerate() {
+            out.write_inlined(item).map_err(|error| error.in_item(index))?;
+        }
+        Ok(())
+    }
+    if M::OUT_OF_LINE {
+        out.call_out_of_line(|out| {
+            call(
+                out,
+                #[inline(always)]
+                |out| each::<M, T>(items, out),
+            )
+        })
+    } else {
+        each::<M, T>(items, out)
+    }
+}
+
+/// Runs `read`, which is a loop over items of the type `M` that has their code inlined.
+///
+/// Where `M` wants its code to be a call, the loop is that call. So there is one for each block of
+/// items, and not one for each item.
+#[inline(always)]
+fn item_loop<'de, 'i, M: Marker>(
+    input: &mut Decoder<'de, 'i>,
+    read: impl FnOnce(&mut Decoder<'de, 'i>) -> Result<()>,
+) -> Result<()> {
+    #[inline(never)]
+    fn call<'de, 'i>(
+        input: &mut Decoder<'de, 'i>,
+        read: impl FnOnce(&mut Decoder<'de, 'i>) -> Result<()>,
+    ) -> Result<()> {
+        input.check_stack()?;
+        input.in_registers(read)
+    }
+    if M::OUT_OF_LINE { input.call_out_of_line(|input| call(input, read)) } else { read(input) }
 }
 
 #[inline(always)]
@@ -61,11 +108,41 @@ pub(super) fn decode_each<'de, M: Marker, T: DecodeAs<'de, M>, R: ReadMode>(
     mode: R,
     input: &mut Decoder<'de, '_>,
 ) -> Result<()> {
-    for _ in 0..count {
-        let item = mode.read(input).map_err(|error| error.in_item(items.len()))?;
-        items.push(item);
-    }
-    Ok(())
+    item_loop::<M>(
+        input,
+        #[inline(always)]
+        move |input| {
+            for _ in 0..count {
+                let item = mode.read_inlined(input).map_err(|error| error.in_item(items.len()))?;
+                items.push(item);
+            }
+            Ok(())
+        },
+    )
+}
+
+/// Reads the items at `positions` over those that are there, and appends the others.
+#[inline(always)]
+fn decode_each_into<'de, M: Marker, T: DecodeAs<'de, M>>(
+    items: &mut Vec<T>,
+    positions: Range<usize>,
+    mode: impl ReadMode,
+    input: &mut Decoder<'de, '_>,
+) -> Result<()> {
+    item_loop::<M>(
+        input,
+        #[inline(always)]
+        move |input| {
+            for at in positions {
+                match items.get_mut(at) {
+                    Some(item) => mode.read_inlined_into(item, input),
+                    None => read_anew(mode, input).map(|item| items.push(item)),
+                }
+                .map_err(|error| error.in_item(at))?;
+            }
+            Ok(())
+        },
+    )
 }
 
 impl<M: Marker, T: EncodeAs<M>> EncodeAs<Array<M>> for [T] {
@@ -136,15 +213,8 @@ impl<'de, M: Marker, T: DecodeAs<'de, M>> DecodeAs<'de, Array<M>> for Vec<T> {
             #[inline(always)]
             |input, count| {
                 input.allocate::<T>(count)?;
-                for _ in 0..count {
-                    match self.get_mut(len) {
-                        Some(item) => mode.read_into(item, input),
-                        None => read_anew(mode, input).map(|item| self.push(item)),
-                    }
-                    .map_err(|error| error.in_item(len))?;
-                    len += 1;
-                }
-                Ok(())
+                len += count;
+                decode_each_into::<M, T>(self, len - count..len, mode, input)
             },
         )?;
         while self.len() > len {

@@ -74,7 +74,7 @@ where
             (input.field(key_field())?, input.field(value_field())?)
         } else {
             let (mut steps, mut key, mut value) = (mode.steps(input)?, None, None);
-            while let Some(field) = steps.next(input)? {
+            while let Some(field) = steps.next_field(input)? {
                 match field {
                     0 => steps.fill(key_field(), &mut key, input)?,
                     _ => steps.fill(value_field(), &mut value, input)?,

@@ -23,7 +23,7 @@ impl FieldDescription<'_> {
     pub fn with_default<M: Marker, T: EncodeAs<M>>(self, value: &T) -> Self {
         let mut bytes = Vec::new();
         let mut out = Encoder::new(&mut bytes, &Limits::DEFAULT);
-        let encoded = out.root(value).map(|()| drop(out.commit()));
+        let encoded = out.write_inlined(value).map(|()| drop(out.commit()));
         self.with_encoded_default(encoded.map(|()| bytes))
     }
 

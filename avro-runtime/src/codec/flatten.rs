@@ -4,8 +4,7 @@
 //! among the others, so for resolution it lends out a function that fills one field at a time.
 
 use super::proof::Satisfies;
-use super::record::Steps;
-use super::{DecodeAs, EncodeAs, Marker, ReadMode, SameSchema, unfilled};
+use super::{DecodeAs, EncodeAs, Marker, ReadMode, SameSchema, Steps, unfilled};
 use crate::wire::{Decoder, Encoder};
 use crate::{Avro, Result};
 
@@ -25,7 +24,8 @@ impl<T: Avro + Flatten> Satisfies<Flattened> for T {
 }
 
 /// Reads the field that has this position in its struct's own record.
-pub type Fill<'f, 'de> = &'f mut dyn FnMut(usize, &Steps<'_>, &mut Decoder<'de, '_>) -> Result<()>;
+pub type Fill<'f, 'de> =
+    &'f mut dyn FnMut(usize, &mut Steps<'_>, &mut Decoder<'de, '_>) -> Result<()>;
 
 /// Calls a [`Fill`] once for each of a struct's fields.
 pub type Drive<'d, 'de> = &'d mut dyn FnMut(Fill<'_, 'de>) -> Result<()>;
@@ -38,8 +38,8 @@ pub fn run_steps<'de>(
     fill: Fill<'_, 'de>,
 ) -> Result<()> {
     let mut steps = mode.steps(input)?;
-    while let Some(field) = steps.next(input)? {
-        fill(field, &steps, input)?;
+    while let Some(field) = steps.next_field(input)? {
+        fill(field, &mut steps, input)?;
     }
     Ok(())
 }

@@ -49,12 +49,12 @@ macro_rules! primitive_markers {
 }
 
 primitive_markers! {
-    Null: null, EMPTY, HAS_NULL;
-    Boolean: boolean;
-    Int: int;
-    Long: long;
-    Float: float;
-    Double: double;
+    Null: null, HAS_SHORT_CODE, EMPTY, HAS_NULL;
+    Boolean: boolean, HAS_SHORT_CODE;
+    Int: int, HAS_SHORT_CODE;
+    Long: long, HAS_SHORT_CODE;
+    Float: float, HAS_SHORT_CODE;
+    Double: double, HAS_SHORT_CODE;
     Bytes: bytes;
     String: string;
 }
@@ -113,7 +113,7 @@ pub struct Nullable<M, const NULL: usize>(PhantomData<M>);
 
 impl<M: Marker, const NULL: usize> Nullable<M, NULL> {
     /// Which branch is the null.
-    pub(super) const NULL_BRANCH: usize = match M::BRANCHES {
+    pub(super) const NULL_AT: usize = match M::BRANCHES {
         Some(others) if NULL > others => others,
         None if NULL > 1 => 1,
         _ => NULL,
@@ -130,9 +130,11 @@ impl<M: Marker, const NULL: usize> Marker for Nullable<M, NULL> {
         }
     };
     const HAS_NULL: bool = true;
+    const HAS_SHORT_CODE: bool = M::HAS_SHORT_CODE;
+    const NULL_BRANCH: Option<usize> = Some(Self::NULL_AT);
 
     fn describe(describer: &mut Describer, namespace: &str) -> Description {
-        M::describe(describer, namespace).with_null_at(Self::NULL_BRANCH)
+        M::describe(describer, namespace).with_null_at(Self::NULL_AT)
     }
 
     fn label() -> std::string::String {

@@ -18,6 +18,7 @@ mod map;
 pub(crate) mod marker;
 mod nullable;
 mod number;
+mod part;
 mod payload;
 mod plan;
 mod pointer;
@@ -28,6 +29,7 @@ mod sized_array;
 #[cfg(feature = "smallvec")]
 mod small_vec;
 mod spare;
+mod steps;
 mod tuple;
 
 pub use entries::AsEntries;
@@ -37,8 +39,10 @@ pub(crate) use plan::TypedPlan;
 pub use read_mode::ReadMode;
 pub(crate) use read_mode::Resolved;
 pub(crate) use read_mode::SameSchema;
-pub use record::{Field, unfilled};
+pub use record::Field;
 pub(crate) use sized_array::ExpectedLength;
+use steps::Steps;
+pub use steps::unfilled;
 pub use tuple::Pair;
 
 use crate::Result;
@@ -126,9 +130,12 @@ impl<'v> Encoder<'v, '_> {
         self.body(value)
     }
 
-    /// As [`Self::write`], for the value at the top of a datum, whose code is inlined.
+    /// As [`Self::write`], but the code of a named type is inlined too.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn root<M: Marker, T: EncodeAs<M> + ?Sized>(&mut self, value: &'v T) -> Result<()> {
+    pub(crate) fn write_inlined<M: Marker, T: EncodeAs<M> + ?Sized>(
+        &mut self,
+        value: &'v T,
+    ) -> Result<()> {
         if M::BRANCHES.is_some() {
             self.index(value.branch());
         }

@@ -22,7 +22,7 @@ impl<M: Marker> Optional for Nullable<M, 0> {
 impl<M: Marker, T: EncodeAs<M>, const NULL: usize> EncodeAs<Nullable<M, NULL>> for Option<T> {
     #[inline(always)]
     fn branch(&self) -> usize {
-        let null = Nullable::<M, NULL>::NULL_BRANCH;
+        let null = Nullable::<M, NULL>::NULL_AT;
         match self.as_ref().map(T::branch) {
             Some(branch) => branch + usize::from(branch >= null),
             None => null,
@@ -52,7 +52,7 @@ where
 {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_as<R: ReadMode>(mode: R, input: &mut Decoder<'de, '_>) -> Result<Self> {
-        match not_null(mode, Nullable::<M, NULL>::NULL_BRANCH) {
+        match not_null(mode, Nullable::<M, NULL>::NULL_AT) {
             Some(mode) => mode.body(input).map(Some),
             None => Ok(None),
         }
@@ -60,7 +60,7 @@ where
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_into<R: ReadMode>(&mut self, mode: R, input: &mut Decoder<'de, '_>) -> Result<()> {
-        let Some(mode) = not_null(mode, Nullable::<M, NULL>::NULL_BRANCH) else {
+        let Some(mode) = not_null(mode, Nullable::<M, NULL>::NULL_AT) else {
             self.take().into_iter().for_each(T::recycle);
             return Ok(());
         };

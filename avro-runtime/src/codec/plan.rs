@@ -1,11 +1,14 @@
 //! A resolution plan in the form that the code of a Rust type runs.
+//!
+//! That code has the reader's fields in their order. So the plan is a list of runs, each of which
+//! enters the code at one field and goes on through its neighbours.
 
 use avro_idl::ir::NamedId;
-use avro_idl::resolve::plan::{Action, FieldStep, Plan, Step};
+use avro_idl::resolve::plan::{Action, Plan, RecordPlan, Step};
 
 use crate::wire::{RunId, Skipper, SkipperBuilder};
 
-/// A [`Plan`] whose skipped fields are compiled, with each run of them as one step.
+/// A [`Plan`] whose fields are gathered in runs, and whose skipped fields are compiled.
 pub(crate) struct TypedPlan {
     pub(crate) root: Step,
     /// In the order of [`Plan::records`].
@@ -18,28 +21,80 @@ pub(super) struct RecordSteps {
     /// What the limits need to know of the writer's record.
     pub(super) is_empty: bool,
     pub(super) writer_field_count: usize,
-    /// The writer's fields to skip, and then one of the reader's to fill. The last step has no
-    /// target if the record ends with skipped fields.
-    pub(super) steps: Vec<(Option<RunId>, FieldStep)>,
+    /// In the order of the input.
+    pub(super) runs: Vec<Run>,
+    /// For each of the reader's fields, what its code tests for every datum.
+    pub(super) hints: Vec<Hint>,
+    /// For each of the reader's fields, how it is read. With `None` it takes its default.
+    pub(super) reads: Vec<Option<Step>>,
 }
 
-/// The step of no field.
-pub(super) const NO_STEP: &FieldStep =
-    &FieldStep { target: FieldStep::NO_TARGET, action: Action::Default };
+/// Fields of the writer's to skip, and then fields of the reader's that follow one another.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub(super) skip: Option<RunId>,
+    /// It is [`NO_FIELD`] if the record ends with the skipped fields.
+    pub(super) first_field: usize,
+}
+
+pub(super) const NO_FIELD: usize = usize::MAX;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Hint {
+    /// How many fields of the run, from this one on, have the same type in both schemas. The count
+    /// stops at 255.
+    pub(super) unchanged: u8,
+    /// Whether the run goes on with the reader's next field.
+    pub(super) continues: bool,
+}
 
 impl TypedPlan {
     pub(crate) fn new(plan: &Plan) -> Self {
-        let table = plan.writer.table();
-        let mut skipper = SkipperBuilder::new(table);
-        let records = plan.records.iter().map(|record| {
-            let groups = skipper.group_skips(record).into_iter();
-            RecordSteps {
-                reader: record.reader,
-                is_empty: table[record.writer].is_empty,
-                writer_field_count: table[record.writer].fields().len(),
-                steps: groups.map(|(run, step)| (run, step.unwrap_or(NO_STEP).clone())).collect(),
-            }
-        });
+        let mut skipper = SkipperBuilder::new(plan.writer.table());
+        let records =
+            plan.records.iter().map(|record| RecordSteps::new(plan, record, &mut skipper));
         Self { root: plan.root.clone(), records: records.collect(), skipper: skipper.finish() }
+    }
+}
+
+impl RecordSteps {
+    fn new(plan: &Plan, record: &RecordPlan, skipper: &mut SkipperBuilder<'_>) -> Self {
+        let count = plan.reader.table()[record.reader].fields().len();
+        let mut reads = vec![None; count];
+        for field in &record.fields {
+            if let Action::Read(step) = &field.action {
+                reads[field.target] = Some(step.clone());
+            }
+        }
+
+        let (mut runs, mut hints) = (Vec::new(), vec![Hint::default(); count]);
+        let mut previous = None;
+        let mut add = |skip: Option<RunId>, field: usize| {
+            match previous.replace(field) {
+                Some(last) if skip.is_none() && last + 1 == field => hints[last].continues = true,
+                _ => runs.push(Run { skip, first_field: field }),
+            };
+        };
+        // A default takes no input, so it can follow its neighbour and need not start a run.
+        let defaults_from = |start: usize| (start..count).take_while(|&at| reads[at].is_none());
+        defaults_from(0).for_each(|field| add(None, field));
+        for (skip, step) in skipper.group_skips(record) {
+            match step.filter(|step| matches!(step.action, Action::Read(_))) {
+                Some(step) => {
+                    add(skip, step.target);
+                    defaults_from(step.target + 1).for_each(|field| add(None, field));
+                }
+                None if skip.is_some() => add(skip, NO_FIELD),
+                None => {}
+            }
+        }
+
+        for at in (0..count).rev().filter(|&at| matches!(reads[at], Some(Step::Same))) {
+            let after = if hints[at].continues { hints[at + 1].unchanged } else { 0 };
+            hints[at].unchanged = after.saturating_add(1);
+        }
+        let writer = &plan.writer.table()[record.writer];
+        let (is_empty, writer_field_count) = (writer.is_empty, writer.fields().len());
+        Self { reader: record.reader, is_empty, writer_field_count, runs, hints, reads }
     }
 }

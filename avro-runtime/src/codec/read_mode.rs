@@ -7,8 +7,7 @@
 
 use avro_idl::resolve::plan::{Number, Step};
 
-use super::record::Steps;
-use super::{DecodeAs, Marker, TypedPlan};
+use super::{DecodeAs, Marker, Steps, TypedPlan};
 use crate::defaults::Defaults;
 use crate::error::{ErrorKind, Result};
 use crate::wire::Decoder;
@@ -63,6 +62,33 @@ pub trait ReadMode: Copy {
         match mode.as_same_schema() {
             Some(same) => same.body_into(value, input),
             None => mode.body_into(value, input),
+        }
+    }
+
+    /// As [`Self::read`], but the code of a named type is inlined too.
+    #[inline(always)]
+    fn read_inlined<'de, M: Marker, T: DecodeAs<'de, M>>(
+        self,
+        input: &mut Decoder<'de, '_>,
+    ) -> Result<T> {
+        let mode = self.select::<M>(input)?;
+        match mode.as_same_schema() {
+            Some(same) => same.body(input),
+            None => T::decode_as(mode, input),
+        }
+    }
+
+    /// As [`Self::read_inlined`], over an existing value.
+    #[inline(always)]
+    fn read_inlined_into<'de, M: Marker, T: DecodeAs<'de, M>>(
+        self,
+        value: &mut T,
+        input: &mut Decoder<'de, '_>,
+    ) -> Result<()> {
+        let mode = self.select::<M>(input)?;
+        match mode.as_same_schema() {
+            Some(same) => same.body_into(value, input),
+            None => value.decode_into(mode, input),
         }
     }
 

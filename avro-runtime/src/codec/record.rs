@@ -1,19 +1,18 @@
-//! What the code of a record calls for each of its fields.
+//! What the code of a record calls for each of its fields, if the writer has the same schema.
 
 use std::fmt::Display;
 use std::marker::PhantomData;
-use std::{mem, slice};
 
-use avro_idl::resolve::plan::{Action, FieldStep, Step};
-
-use super::plan::{NO_STEP, RecordSteps};
-use super::{DecodeAs, EncodeAs, Marker, ReadMode, Resolved, SameSchema};
+use super::{DecodeAs, EncodeAs, Marker, ReadMode, SameSchema};
 use crate::error::Result;
-use crate::wire::{Decoder, Encoder, Position, RunId};
+use crate::wire::{Decoder, Encoder, Position};
 
 /// A field of the Avro type `M`.
-pub struct Field<M> {
-    name: &'static str,
+///
+/// Its code is inlined into the record's. If it is `COMPACT`, only short code is, and the rest is a
+/// call of a function that all such fields of its type share. That keeps wide records quick to build.
+pub struct Field<M, const COMPACT: bool = false> {
+    pub(super) name: &'static str,
     marker: PhantomData<M>,
 }
 
@@ -24,21 +23,41 @@ impl<M> Field<M> {
     }
 }
 
+impl<M> Field<M, true> {
+    #[inline(always)]
+    pub const fn compact(name: &'static str) -> Self {
+        Self { name, marker: PhantomData }
+    }
+}
+
 impl<'v> Encoder<'v, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn field<M: Marker, T: EncodeAs<M>>(
+    pub fn field<M: Marker, T: EncodeAs<M>, const COMPACT: bool>(
         &mut self,
-        field: Field<M>,
+        field: Field<M, COMPACT>,
         value: &'v T,
     ) -> Result<()> {
-        self.write(value).map_err(|error| error.in_field(field.name))
+        if const { COMPACT && !M::HAS_SHORT_CODE } {
+            let branch = value.branch();
+            if M::BRANCHES.is_some() {
+                self.index(branch);
+            }
+            if M::NULL_BRANCH == Some(branch) {
+                Ok(())
+            } else {
+                self.call_out_of_line(|out| shared_write(value, out))
+            }
+        } else {
+            self.write(value)
+        }
+        .map_err(|error| error.in_field(field.name))
     }
 
     /// Writes a field whose value was converted for the occasion.
     #[inline]
-    pub fn converted_field<M: Marker, T: EncodeAs<M>>(
+    pub fn converted_field<M: Marker, T: EncodeAs<M>, const COMPACT: bool>(
         &mut self,
-        field: Field<M>,
+        field: Field<M, COMPACT>,
         value: Result<T, impl Display>,
     ) -> Result<()> {
         let value = value.map_err(|why| Self::invalid(why).in_field(field.name))?;
@@ -49,160 +68,86 @@ impl<'v> Encoder<'v, '_> {
 impl Position {
     /// The value of the field that starts here, after the user's conversion.
     #[inline]
-    pub fn converted<M, T>(self, field: Field<M>, value: Result<T, impl Display>) -> Result<T> {
+    pub fn converted<M, T, const COMPACT: bool>(
+        self,
+        field: Field<M, COMPACT>,
+        value: Result<T, impl Display>,
+    ) -> Result<T> {
         value.map_err(|why| self.invalid(why).in_field(field.name))
     }
 }
 
 impl<'de> Decoder<'de, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn field<M: Marker, T: DecodeAs<'de, M>>(&mut self, field: Field<M>) -> Result<T> {
-        SameSchema::START.read(self).map_err(|error| error.in_field(field.name))
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn field_into<M: Marker, T: DecodeAs<'de, M>>(
+    pub fn field<M: Marker, T: DecodeAs<'de, M>, const COMPACT: bool>(
         &mut self,
-        field: Field<M>,
-        value: &mut T,
-    ) -> Result<()> {
-        SameSchema::START.read_into(value, self).map_err(|error| error.in_field(field.name))
-    }
-}
-
-/// The steps that fill a record's fields from the writer's.
-pub struct Steps<'p> {
-    mode: &'p Resolved<'p>,
-    record: &'p RecordSteps,
-    /// What [`Self::next`] has stopped at.
-    step: &'p FieldStep,
-    steps: slice::Iter<'p, (Option<RunId>, FieldStep)>,
-}
-
-impl<'p> Steps<'p> {
-    #[inline(always)]
-    pub(super) fn enter(
-        mode: &'p Resolved<'p>,
-        record: &'p RecordSteps,
-        input: &mut Decoder<'_, '_>,
-    ) -> Result<Self> {
-        input.enter_record(record.is_empty, record.writer_field_count)?;
-        Ok(Self { mode, record, step: NO_STEP, steps: record.steps.iter() })
-    }
-
-    /// Skips the writer's fields that the reader lacks, up to one of its own, and says which.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next(&mut self, input: &mut Decoder<'_, '_>) -> Result<Option<usize>> {
-        let Some((skip, step)) = self.steps.next() else { return Ok(None) };
-        if let Some(run) = *skip {
-            input.call_out_of_line(|input| self.mode.plan.skipper.skip(run, input))?;
-            if step.target == FieldStep::NO_TARGET {
-                return Ok(None);
-            }
-        }
-        self.step = step;
-        Ok(Some(step.target))
-    }
-
-    /// Reads a field into its slot.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn fill<'de, M: Marker, T: DecodeAs<'de, M>>(
-        &self,
-        field: Field<M>,
-        slot: &mut Option<T>,
-        input: &mut Decoder<'de, '_>,
-    ) -> Result<()> {
-        self.run(field, EmptySlot(slot), input)
-    }
-
-    /// Reads a field that is converted afterwards.
-    #[inline]
-    pub fn read<'de, M: Marker, T: DecodeAs<'de, M>>(
-        &self,
-        field: Field<M>,
-        input: &mut Decoder<'de, '_>,
+        field: Field<M, COMPACT>,
     ) -> Result<T> {
-        let mut slot = None;
-        self.fill(field, &mut slot, input).map(|()| slot.unwrap_or_else(|| unfilled()))
+        read::<M, T, COMPACT>(self).map_err(|error| error.in_field(field.name))
     }
 
-    /// Reads a field over its old value.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read_into<'de, M: Marker, T: DecodeAs<'de, M>>(
-        &self,
-        field: Field<M>,
+    pub fn field_into<M: Marker, T: DecodeAs<'de, M>, const COMPACT: bool>(
+        &mut self,
+        field: Field<M, COMPACT>,
         value: &mut T,
-        input: &mut Decoder<'de, '_>,
     ) -> Result<()> {
-        self.run(field, OldValue(value), input)
-    }
-
-    /// Runs the step that [`Self::next`] has stopped at.
-    ///
-    /// The rarer steps get the destination's address, which keeps all slots in memory. As variables
-    /// of the loop over the steps they would be copied about on every turn.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run<'de, M: Marker>(
-        &self,
-        field: Field<M>,
-        to: impl Destination<'de, M>,
-        input: &mut Decoder<'de, '_>,
-    ) -> Result<()> {
-        let step = self.step;
-        match step.action {
-            Action::Read(Step::Same) => to.read(SameSchema::START, input),
-            _ => input.call_out_of_line(|input| {
-                read_changed_field(self.mode, self.record, step, to, input)
-            }),
-        }
-        .map_err(|error| error.in_field(field.name))
+        read_into::<M, T, COMPACT>(value, self).map_err(|error| error.in_field(field.name))
     }
 }
 
-/// Reads a field that the writer has with another type, or lacks.
-#[inline(never)]
-fn read_changed_field<'de, M: Marker>(
-    mode: &Resolved<'_>,
-    record: &RecordSteps,
-    step: &FieldStep,
-    to: impl Destination<'de, M>,
+/// Reads the value of a field. A null never takes a call.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn read<'de, M: Marker, T: DecodeAs<'de, M>, const COMPACT: bool>(
+    input: &mut Decoder<'de, '_>,
+) -> Result<T> {
+    if const { !COMPACT || M::HAS_SHORT_CODE } {
+        return SameSchema::START.read(input);
+    }
+    let mode = SameSchema::START.select::<M>(input)?;
+    match M::NULL_BRANCH {
+        Some(null) if null == mode.branch() => T::decode_as(mode.with_branch(null), input),
+        _ => input.call_out_of_line(|input| shared_read(mode, input)),
+    }
+}
+
+/// As [`read`], over an existing value.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn read_into<'de, M: Marker, T: DecodeAs<'de, M>, const COMPACT: bool>(
+    value: &mut T,
     input: &mut Decoder<'de, '_>,
 ) -> Result<()> {
-    match &step.action {
-        Action::Read(step) => to.read(mode.at(step), input),
-        _ => {
-            let default = mode.defaults.get(record.reader, step.target);
-            input.with_input(default, |input| to.read(SameSchema::START, input))
-        }
+    if const { !COMPACT || M::HAS_SHORT_CODE } {
+        return SameSchema::START.read_into(value, input);
+    }
+    let mode = SameSchema::START.select::<M>(input)?;
+    match M::NULL_BRANCH {
+        Some(null) if null == mode.branch() => value.decode_into(mode.with_branch(null), input),
+        _ => input.call_out_of_line(|input| shared_read_into(value, mode, input)),
     }
 }
 
-/// Where the value of a field goes.
-trait Destination<'de, M> {
-    fn read(self, mode: impl ReadMode, input: &mut Decoder<'de, '_>) -> Result<()>;
+#[inline(never)]
+fn shared_write<'v, M: Marker, T: EncodeAs<M>>(
+    value: &'v T,
+    out: &mut Encoder<'v, '_>,
+) -> Result<()> {
+    value.encode_as(out)
 }
 
-struct EmptySlot<'a, T>(&'a mut Option<T>);
-
-impl<'de, M: Marker, T: DecodeAs<'de, M>> Destination<'de, M> for EmptySlot<'_, T> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read(self, mode: impl ReadMode, input: &mut Decoder<'de, '_>) -> Result<()> {
-        // A slot is filled once, so there is nothing to drop.
-        mode.read(input).map(|value| mem::forget(self.0.replace(value)))
-    }
+#[inline(never)]
+fn shared_read<'de, M: Marker, T: DecodeAs<'de, M>>(
+    mode: SameSchema,
+    input: &mut Decoder<'de, '_>,
+) -> Result<T> {
+    T::decode_as(mode, input)
 }
 
-struct OldValue<'a, T>(&'a mut T);
-
-impl<'de, M: Marker, T: DecodeAs<'de, M>> Destination<'de, M> for OldValue<'_, T> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read(self, mode: impl ReadMode, input: &mut Decoder<'de, '_>) -> Result<()> {
-        mode.read_into(self.0, input)
-    }
-}
-
-/// What a record's code calls if a slot is empty once all steps have run.
-#[cold]
-pub fn unfilled() -> ! {
-    unreachable!("a plan has a step for each of the reader's fields")
+#[inline(never)]
+fn shared_read_into<'de, M: Marker, T: DecodeAs<'de, M>>(
+    value: &mut T,
+    mode: SameSchema,
+    input: &mut Decoder<'de, '_>,
+) -> Result<()> {
+    value.decode_into(mode, input)
 }

@@ -79,7 +79,7 @@ macro_rules! tuple {
                     ($(input.field(field!($index $marker))?,)*)
                 } else {
                     let (mut steps, mut slots) = (mode.steps(input)?, ($(None::<$rust>,)*));
-                    while let Some(field) = steps.next(input)? {
+                    while let Some(field) = steps.next_field(input)? {
                         match field {
                             $($index => steps.fill(field!($index $marker), &mut slots.$index, input)?,)*
                             _ => unfilled(),

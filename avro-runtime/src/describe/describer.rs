@@ -119,6 +119,11 @@ impl Describer {
         })
     }
 
+    /// Adds the definitions of `M`, which a declared type refers to by name.
+    pub fn uses<M: Marker>(&mut self, namespace: &str) {
+        M::describe(self, namespace);
+    }
+
     fn declared_body(&mut self, json: &str, describe_used: fn(&mut Self)) -> Body {
         self.depth += 1;
         if self.depth > MAX_DEPTH {

@@ -23,6 +23,11 @@ impl Description {
         Self { branches, is_union: true, is_option: false }
     }
 
+    /// Describes a union by the JSON of each branch.
+    pub fn union_of(branches: &[&str]) -> Self {
+        Self::union(branches.iter().copied().map(Self::of))
+    }
+
     /// Returns the one branch that is not null, or the type itself if it is no union.
     pub(super) fn only_value(&mut self) -> Option<&mut TypeBuilder> {
         let mut values = self.branches.iter_mut().filter(|ty| **ty != TypeBuilder::null());

@@ -18,6 +18,11 @@ pub trait Marker {
     /// Whether its code is a function of its own where another type holds it. All else is inlined,
     /// so this is what ends the inlining of a type that is recursive or used in many places.
     const OUT_OF_LINE: bool = false;
+    /// Whether its code is short enough to be inlined even in a wide record: that of a number, or
+    /// a call.
+    const HAS_SHORT_CODE: bool = Self::OUT_OF_LINE;
+    /// Which branch is the null, if it is the marker of an `Option`.
+    const NULL_BRANCH: Option<usize> = None;
     /// How many fields it has, if it is a struct that can be flattened.
     const FIELD_COUNT: usize = 0;
 

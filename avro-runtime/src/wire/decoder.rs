@@ -107,6 +107,13 @@ impl<'de, 'i> Decoder<'de, 'i> {
         result
     }
 
+    /// Runs `read`, which is inlined, in a function that was called with this decoder's address.
+    /// It gets a copy, which can stay in registers.
+    #[inline(always)]
+    pub(crate) fn in_registers<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.call_out_of_line(read)
+    }
+
     /// Fails if the stack has no room for the code of one more nested Rust type.
     #[inline(always)]
     pub(crate) fn check_stack(&mut self) -> Result<()> {

@@ -72,6 +72,13 @@ impl<'v, 'b> Encoder<'v, 'b> {
         result
     }
 
+    /// Runs `write`, which is inlined, in a function that was called with this encoder's address.
+    /// It gets a copy, which can stay in registers.
+    #[inline(always)]
+    pub fn in_registers<T>(&mut self, write: impl FnOnce(&mut Encoder<'v, '_>) -> T) -> T {
+        self.call_out_of_line(write)
+    }
+
     /// Fails if the stack has no room for the code of one more nested Rust type.
     #[inline(always)]
     pub(crate) fn check_stack(&mut self) -> Result<()> {

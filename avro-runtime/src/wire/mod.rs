@@ -28,6 +28,7 @@ pub(crate) use quick::QuickKind;
 pub use quick::{Quick, QuickStep};
 pub(crate) use raw::{assign, owned};
 pub(crate) use skip::{RunId, Skipper, SkipperBuilder};
+pub use varint::put_long;
 
 /// How many fields of records that take no bytes come free with each datum, and with each such
 /// record in an array. Only those beyond count against [`Limits::empty_items`](crate::Limits), so a
@@ -51,4 +52,4 @@ fn spend_free_fields(free: &mut u32, count: usize) -> usize {
 /// Marks the branch that calls it as unlikely.
 #[cold]
 #[inline(always)]
-fn unlikely() {}
+pub(crate) fn unlikely() {}

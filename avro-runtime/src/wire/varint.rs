@@ -96,6 +96,20 @@ pub(super) fn to_bytes(mut bits: u64) -> ([u8; MAX_LEN], usize) {
     (bytes, len + 1)
 }
 
+/// Puts the varint of a `long` at the start of `room`, and returns its length.
+#[inline(always)]
+pub fn put_long(value: i64, room: &mut [u8; MAX_LEN]) -> usize {
+    let bits = zigzag(value);
+    if fits_word(bits) {
+        let (word, len) = to_word(bits);
+        room[..8].copy_from_slice(&word.to_le_bytes());
+        return len;
+    }
+    let len;
+    (*room, len) = to_bytes(bits);
+    len
+}
+
 /// Why some bytes don't start with a varint.
 #[derive(Debug, PartialEq)]
 pub(super) enum Invalid {

@@ -16,6 +16,7 @@ mod random;
 mod released;
 mod schemas_from_types;
 mod unions;
+mod wide;
 mod wrappers;
 
 use std::fmt::Debug;

@@ -3,7 +3,7 @@
 use avro_idl::schema::{LogicalType, TypeBuilder};
 
 use crate::codec::Marker;
-use crate::codec::marker::kind;
+use crate::codec::marker::{Int, Long, kind};
 use crate::describe::{Describer, Description};
 
 /// Declares a marker for each of these logical types, on its usual primitive.
@@ -13,6 +13,7 @@ macro_rules! logical_markers {
 
         impl Marker for $name {
             const KIND: u64 = kind(LogicalType::$name.row().underlying[0].name(), &[]);
+            const HAS_SHORT_CODE: bool = Self::KIND == Int::KIND || Self::KIND == Long::KIND;
 
             fn describe(_: &mut Describer, _: &str) -> Description {
                 TypeBuilder::from(LogicalType::$name).into()
