@@ -2,11 +2,13 @@
 //!
 //! For each batch, `bind` pairs the arrays with the Avro schema in a tree of sources, which borrow
 //! their buffers. Writing a row then follows that tree and decides nothing about types.
+//! Columns of short values are `staged` first.
 
 mod bind;
 mod convert;
 mod number;
 mod source;
+mod staged;
 mod union;
 
 use arrow_array::RecordBatch;
@@ -36,7 +38,7 @@ impl<'a> Rows<'a> {
     /// Fails if a column can't be written as its field, whatever its values are.
     pub(crate) fn new(schema: &'a Schema, batch: &'a RecordBatch) -> Result<Self> {
         let binder = Binder { schema };
-        let root = match (schema.root().kind(), batch.columns()) {
+        let mut root = match (schema.root().kind(), batch.columns()) {
             (Kind::Record(_), arrays) => binder
                 .record(schema.root(), batch.schema_ref().fields(), arrays)
                 .map(Source::required)
@@ -49,6 +51,7 @@ impl<'a> Rows<'a> {
                 )));
             }
         };
+        root.stage(0..batch.num_rows());
         Ok(Self { root, len: batch.num_rows() })
     }
 

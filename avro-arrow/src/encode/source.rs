@@ -7,6 +7,8 @@ use arrow_buffer::BooleanBuffer;
 use avro_runtime::__compiled::{Encoder, byte_len};
 use avro_runtime::{Error, Result};
 
+use super::staged::Staged;
+
 /// Writes the value of a row, for the types that need a conversion or a check.
 pub(super) type WriteFn<'a> =
     Box<dyn Fn(usize, &mut Encoder<'_, '_>) -> Result<()> + Send + Sync + 'a>;
@@ -14,9 +16,9 @@ pub(super) type WriteFn<'a> =
 pub(super) struct Source<'a> {
     /// A bit for each row from `first_bit` on, which is clear for a null. Empty if there are none.
     pub(super) validity: &'a [u8],
-    first_bit: usize,
+    pub(super) first_bit: usize,
     /// The branch that a null is written as, if the Avro type has one.
-    null_branch: Option<usize>,
+    pub(super) null_branch: Option<usize>,
     /// The byte that comes before a value, if the Avro type is a union.
     pub(super) branch: Option<u8>,
     pub(super) values: Values<'a>,
@@ -37,6 +39,8 @@ pub(super) enum Values<'a> {
     Decimal(&'a [i128], Box<u128>),
     Record(Box<Record<'a>>),
     List(Box<List<'a>>),
+    /// Several fields of a record, which are encoded already.
+    Staged(Box<Staged>),
     Other(WriteFn<'a>),
 }
 
@@ -122,6 +126,7 @@ impl<'a> Source<'a> {
                 out.leading([2 * len as u8], 1);
                 out.leading((unscaled << (128 - 8 * len)).to_be_bytes(), len);
             }
+            Values::Staged(staged) => out.raw(staged.bytes(row..row + 1)),
             Values::Record(record) => {
                 return out.call_out_of_line(|out| record.write_out_of_line(row, out));
             }
@@ -146,6 +151,12 @@ impl<'a> Source<'a> {
             Values::Float(values) if is_plain => out.each_fixed(&values[rows], f32::to_le_bytes),
             Values::Double(values) if is_plain => out.each_fixed(&values[rows], f64::to_le_bytes),
             Values::Record(record) if is_plain => {
+                if let [Source { values: Values::Staged(staged), .. }] = &record.fields[..] {
+                    out.enter_record(false, 0).map_err(|error| error.in_item(0))?;
+                    out.raw(staged.bytes(rows));
+                    out.leave();
+                    return Ok(());
+                }
                 for row in rows {
                     record.write(row, out).map_err(|error| error.in_item(row - first))?;
                 }
@@ -171,10 +182,9 @@ impl Record<'_> {
         Ok(())
     }
 
-    /// The loop runs on a copy of the encoder, which can stay in registers.
     #[inline(never)]
     fn write_out_of_line(&self, row: usize, out: &mut Encoder<'_, '_>) -> Result<()> {
-        out.call_out_of_line(
+        out.in_registers(
             #[inline(always)]
             |out| self.write(row, out),
         )
@@ -189,7 +199,7 @@ impl List<'_> {
             Extents::Other(extent) => extent(row),
         };
         let Some(keys) = &self.keys else {
-            return out.call_out_of_line(
+            return out.in_registers(
                 #[inline(always)]
                 |out| {
                     out.block(
@@ -211,7 +221,7 @@ impl List<'_> {
 }
 
 #[inline(always)]
-fn between(offsets: &[i32], row: usize) -> Range<usize> {
+pub(super) fn between(offsets: &[i32], row: usize) -> Range<usize> {
     let pair = &offsets[row..row + 2];
     pair[0] as usize..pair[1] as usize
 }

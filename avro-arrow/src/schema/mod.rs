@@ -14,8 +14,8 @@ use avro_runtime::{Error, ErrorKind, Schema};
 pub(crate) use fits::{are_members, fits};
 pub(crate) use scalar::{Clock, decimal_shape, scalar_type};
 pub(crate) use to_arrow::{Mapping, branch_names};
-pub(crate) use to_avro::{derive, reader_schema_for};
 pub use to_avro::to_avro_schema;
+pub(crate) use to_avro::{derive, reader_schema_for};
 
 /// The keys of Arrow's metadata that mean something here. Those that arrow-avro has are spelt alike.
 mod key {

@@ -38,6 +38,24 @@ fn rows_until_error(file: &[u8], schema: &Schema, options: ReadOptions) -> Optio
 }
 
 #[test]
+fn long_batches_of_short_values_are_written_as_their_rows_are() {
+    let schema = schema(
+        "record Pair { int key; union { long, null } value; } record R { boolean? a; long b; float? c; \
+         double d; decimal(30, 2)? e; string? f; array<Pair> g; Pair? h; bytes i; int? j; map<Pair> k; }",
+    );
+    let mut random = Random::new(&schema, 1).unwrap();
+    let datums =
+        Vec::from_iter((0..300).map(|_| random.value().unwrap().encode_to_vec(&schema).unwrap()));
+    let file = file_of_datums(&schema, WriteOptions::new(), &datums);
+    let expected = records(&file, &schema, file::ReadOptions::new());
+    let batch = &read(&file, ReadOptions::new()).unwrap()[0];
+    for (start, len) in [(0, 300), (3, 16), (7, 65), (101, 199), (299, 1), (9, 0)] {
+        let written = write(&[batch.slice(start, len)], Default::default()).unwrap();
+        assert_eq!(records(&written, &schema, file::ReadOptions::new()), expected[start..][..len]);
+    }
+}
+
+#[test]
 fn random_records_are_read_and_written_back_with_their_schema() {
     let mut compared = 0;
     for seed in 0..SCHEMAS {
