@@ -2,11 +2,15 @@
 
 use avro_runtime::prelude::*;
 use avro_runtime::{Resolver, Result};
-use harness::case::Operation;
+use harness::case::{Contender, Operation, variant};
 use harness::suite::Suite;
 use harness::workloads::*;
 
 use crate::generated::bench::*;
+
+mod with_pairs {
+    include!(concat!(env!("OUT_DIR"), "/pairs.rs"));
+}
 
 // The entry points are real calls, so that they are not optimized together with the timing loop.
 
@@ -69,4 +73,8 @@ pub fn register(suite: &mut Suite) {
     resolved::<Event>(suite, &EVENT_OLD, Operation::ResolveOwned);
     resolved::<EventRef>(suite, &EVENT_OLD, Operation::ResolveBorrowed);
     resolved::<EventBrief>(suite, &EVENT, Operation::DecodeProjection);
+
+    suite.enter(Contender::Avroc, variant::PAIRS);
+    owned::<with_pairs::bench::Event>(suite, &EVENT);
+    resolved::<with_pairs::bench::Event>(suite, &EVENT_OLD, Operation::ResolveOwned);
 }

@@ -103,6 +103,7 @@ impl fmt::Display for Operation {
 pub mod variant {
     pub const DERIVED: &str = "derived";
     pub const CHECKED: &str = "checked";
+    pub const PAIRS: &str = "map_as_pairs";
     pub const SERDE: &str = "serde";
     pub const TWO_THREADS: &str = "two_threads";
 }

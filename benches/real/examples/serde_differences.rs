@@ -100,16 +100,33 @@ types! {
 fn main() {
     let line = || Line { sku: "a".into(), count: 2 };
     let rex = || Animal { name: "Rex".into() };
-    let twins = "schema union { Cat, Dog }; record Cat { string name; } record Dog { string name; }";
+    let twins =
+        "schema union { Cat, Dog }; record Cat { string name; } record Dog { string name; }";
 
     compare("a struct", line(), "record Line { string sku; int count; }");
     compare("fields in another order", line(), "record Line { int count; string sku; }");
     compare("a record of another name", line(), "record Item { string sku; int count; }");
-    compare("a field that the struct lacks", line(), "record Line { string sku; int count; int tax = 5; }");
-    compare("a nullable one with no default", line(), "record Line { string sku; int count; int? tax; }");
+    compare(
+        "a field that the struct lacks",
+        line(),
+        "record Line { string sku; int count; int tax = 5; }",
+    );
+    compare(
+        "a nullable one with no default",
+        line(),
+        "record Line { string sku; int count; int? tax; }",
+    );
     compare("a field that the schema lacks", line(), "record Line { string sku; }");
-    compare("skip_serializing_if", Sparse { note: None, count: 1 }, "record Sparse { string? note = null; int count; }");
-    compare("flatten", Flat { id: 1, line: line() }, "record Flat { long id; string sku; int count; }");
+    compare(
+        "skip_serializing_if",
+        Sparse { note: None, count: 1 },
+        "record Sparse { string? note = null; int count; }",
+    );
+    compare(
+        "flatten",
+        Flat { id: 1, line: line() },
+        "record Flat { long id; string sku; int count; }",
+    );
     compare("a newtype as its content", Id(1), "schema long;");
     compare("a newtype as a record", Id(1), "record Id { long field_0; }");
     compare("a unit struct as a record", Nothing, "record Nothing {}");
@@ -131,21 +148,37 @@ fn main() {
     compare("a string as a symbol", "Red".to_owned(), "schema Color; enum Color { Green, Red }");
     compare("an integer as a symbol", 1_u32, "schema Color; enum Color { Green, Red }");
     compare("variants in the union's order", ByName::Long(1), "schema union { long, string };");
-    compare("variants in another order", ByName::String("a".into()), "schema union { string, long };");
+    compare(
+        "variants in another order",
+        ByName::String("a".into()),
+        "schema union { string, long };",
+    );
     compare("variants of other names", ByType::Number(1), "schema union { long, string };");
     compare("like records, by name", Pet::Dog(rex()), twins);
     compare("like records, with no name", rex(), twins);
-    compare("internally tagged", Internal::Circle { radius: 1.0 }, "record Internal { string kind; double radius; }");
+    compare(
+        "internally tagged",
+        Internal::Circle { radius: 1.0 },
+        "record Internal { string kind; double radius; }",
+    );
     let adjacent = "schema Adjacent; enum kind { Count } record Adjacent { kind kind; union { null, long } data; }";
     compare("adjacently tagged", Adjacent::Count(1), adjacent);
     compare("untagged", Untagged::Text("a".into()), "schema union { long, string };");
-    compare("a serde_json::Value", serde_json::json!({"sku": "a", "count": 2}), "record Line { string sku; int count; }");
+    compare(
+        "a serde_json::Value",
+        serde_json::json!({"sku": "a", "count": 2}),
+        "record Line { string sku; int count; }",
+    );
     compare("a Uuid as a string", Uuid::max(), "schema uuid;");
     compare("a Uuid as a fixed", Uuid::max(), r#"schema U; @logicalType("uuid") fixed U(16);"#);
     compare("a BigDecimal", "1.50".parse::<BigDecimal>().unwrap(), "schema decimal(4, 2);");
     compare("a decimal that would be rounded", "1.505".to_owned(), "schema decimal(4, 2);");
     compare("a decimal of too many digits", "100.00".to_owned(), "schema decimal(4, 2);");
     compare("a timestamp as its number", 5_i64, "schema timestamp_ms;");
-    compare("a timestamp as its text", "1970-01-01T00:00:00.005Z".to_owned(), "schema timestamp_ms;");
+    compare(
+        "a timestamp as its text",
+        "1970-01-01T00:00:00.005Z".to_owned(),
+        "schema timestamp_ms;",
+    );
     compare("an IP address", std::net::Ipv4Addr::LOCALHOST, "schema string;");
 }

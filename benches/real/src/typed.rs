@@ -31,6 +31,7 @@ generated! {
 generated! {
     Manifest = manifest::ManifestEntry;
     ManifestTwo = manifest_two::ManifestEntry;
+    Alert = alert::top_level_record::Value;
     AlertTwo = alert_two::top_level_record::Value;
     Source = source::top_level_record::PrvDiaSources;
     SourceTwo = source_two::top_level_record::PrvDiaSources;
@@ -46,9 +47,8 @@ pub fn contenders(workload: &str) -> Contenders {
     match workload {
         #[cfg(corpus)]
         "manifest" => of::<Manifest, ManifestTwo>(),
-        // The type of a whole alert takes too long to build.
         #[cfg(corpus)]
-        "alert" => Contenders { read: |_, _| {}, project: project::<AlertTwo>, write: |_, _| {} },
+        "alert" => of::<Alert, AlertTwo>(),
         #[cfg(corpus)]
         "source" => of::<Source, SourceTwo>(),
         "table" => of::<Table, TableTwo>(),
@@ -68,19 +68,30 @@ pub fn enter_datums(races: &mut Races<'_>, workload: &str) {
 }
 
 fn read<'a, T: Typed>(race: &mut Race<'a>, workload: &'a Workload) {
-    project::<T>(race, workload, workload.digest);
+    let Workload { file, newer_file, digest, .. } = workload;
+    enter::<T>(race, ["avroc typed", "avroc typed, in place"], file, *digest);
+    enter::<T>(race, ["avroc resolved", "avroc resolved, in place"], newer_file, *digest);
 }
 
-fn project<'a, T: Typed>(race: &mut Race<'a>, Workload { file, .. }: &'a Workload, digest: Digest) {
+fn project<'a, T: Typed>(race: &mut Race<'a>, workload: &'a Workload, digest: Digest) {
+    enter::<T>(race, ["avroc typed", "avroc typed, in place"], &workload.file, digest);
+}
+
+fn enter<'a, T: Typed>(
+    race: &mut Race<'a>,
+    [owned, in_place]: [&'a str; 2],
+    file: &'a [u8],
+    digest: Digest,
+) {
     let mut records = collect::<T>(file);
-    digest.expect("avroc typed", &written(|out| write_all(&records, out)));
-    race.enter("avroc typed", || each::<T>(file, &mut |record| _ = black_box(record)));
+    digest.expect(owned, &written(|out| write_all(&records, out)));
+    race.enter(owned, || each::<T>(file, &mut |record| _ = black_box(record)));
 
     let first = records.swap_remove(0);
     records.clear();
     each_in_place(file, first.clone(), &mut |record| records.push(record.clone()));
-    digest.expect("avroc in place", &written(|out| write_all(&records, out)));
-    race.enter("avroc typed, in place", move || {
+    digest.expect(in_place, &written(|out| write_all(&records, out)));
+    race.enter(in_place, move || {
         each_in_place(file, first.clone(), &mut |record| _ = black_box(record));
     });
 }

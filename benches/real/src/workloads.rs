@@ -7,7 +7,7 @@ use avro_runtime::Schema;
 use avro_runtime::file::{RawWriter, WriteOptions};
 use avro_runtime::logical::{Date, Decimal, TimestampMicros};
 use avro_runtime::row::{self, FieldWriter};
-use avro_runtime::schema::Kind;
+use avro_runtime::schema::{FieldBuilder, Kind, TypeBuilder};
 use avro_runtime::value::Value;
 use fastrand::Rng;
 
@@ -24,6 +24,9 @@ pub struct Workload {
     /// The same schema with only two fields.
     pub two: Schema,
     pub file: Vec<u8>,
+    /// The same records as a later version writes them, with one more field at the end.
+    #[cfg_attr(not(feature = "typed"), expect(dead_code))]
+    pub newer_file: Vec<u8>,
     pub digest: Digest,
 }
 
@@ -33,16 +36,19 @@ impl Workload {
             std::fs::read_to_string(format!("{}/{name}.avsc", env!("OUT_DIR"))).unwrap()
         };
         let (json, two) = (read(name), read(&format!("{name}_two")).parse().unwrap());
-        let schema = json.parse().unwrap();
+        let schema: Schema = json.parse().unwrap();
+        let newer = schema.with_field(FieldBuilder::new("added", TypeBuilder::long())).unwrap();
+        let mut newer = RawWriter::new(Vec::new(), &newer, WriteOptions::new()).unwrap();
         let mut writer = RawWriter::new(Vec::new(), &schema, WriteOptions::new()).unwrap();
         let mut size = 0;
         while size < SIZE {
             let datum = next_datum(&schema);
             writer.write_datum(&datum).unwrap();
+            newer.write_datum(&[&datum[..], &[2]].concat()).unwrap();
             size += datum.len();
         }
-        let file = writer.finish().unwrap();
-        Self { name, json, schema, two, digest: Digest::of_file(&file), file }
+        let (file, newer_file) = (writer.finish().unwrap(), newer.finish().unwrap());
+        Self { name, json, schema, two, digest: Digest::of_file(&file), file, newer_file }
     }
 
     /// The positions of the two fields among all.

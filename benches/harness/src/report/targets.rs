@@ -14,28 +14,29 @@ pub const LEGEND: &str = "A figure over several workloads is a geometric mean, u
 const NOISE: f64 = 1.05;
 const COMPRESSED: [Codec; 3] = [Codec::Deflate, Codec::Snappy, Codec::Zstandard];
 
-/// A mean lead over the faster peer.
+/// An operation on ordinary records, and the lead over the faster peer that each should have.
 pub struct Headline {
     pub title: &'static str,
     pub rows: Vec<Row>,
     target: f64,
 }
 
+/// `series` is left out: its lead on arrays of numbers says nothing of other records.
 pub fn headlines() -> [Headline; 7] {
-    let four = [&PERSON, &TRADE, &EVENT, &SERIES];
+    let records = [&PERSON, &TRADE, &EVENT];
     let headline = |title, operation, workloads: &[_], target| Headline {
         title,
         rows: rows(workloads, [operation]),
         target,
     };
     [
-        headline("encode", Encode, &four, 5.5),
-        headline("decode, owned", DecodeOwned, &four, 4.0),
-        headline("decode in place", DecodeInPlace, &four, 5.0),
-        headline("decode, borrowed", DecodeBorrowed, &[&PERSON, &EVENT], 4.0),
-        headline("decode with resolution", ResolveOwned, &[&EVENT_OLD], 2.4),
-        headline("write a file", FileWrite(Codec::Null), &[&TRADE, &EVENT], 5.0),
-        headline("read a file", FileRead(Codec::Null), &[&TRADE, &EVENT], 3.5),
+        headline("encode", Encode, &records, 5.0),
+        headline("decode, owned", DecodeOwned, &records, 3.0),
+        headline("decode in place", DecodeInPlace, &records, 5.5),
+        headline("decode, borrowed", DecodeBorrowed, &[&PERSON, &EVENT], 6.0),
+        headline("decode with resolution", ResolveOwned, &[&EVENT_OLD], 3.0),
+        headline("write a file", FileWrite(Codec::Null), &[&TRADE, &EVENT], 4.5),
+        headline("read a file", FileRead(Codec::Null), &[&TRADE, &EVENT], 2.5),
     ]
 }
 
@@ -87,7 +88,7 @@ impl Targets {
         let lead = |row| times.lead(row, Contender::Avroc);
         let mut floor_rows = rows(&[&TRADE, &EVENT], COMPRESSED.map(FileRead));
         for Headline { title, rows, target } in headlines() {
-            self.add(&format!("lead: {title}"), AtLeast(target), geometric_mean(&rows, lead));
+            self.each(&format!("lead: {title}"), AtLeast(target), &rows, lead);
             floor_rows.extend(rows);
         }
         let over_floor = |row| times.over_floor(row);
