@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::ir::{Kind, NamedId, Table, Type};
-use crate::load::Linked;
+use crate::load::{Linked, Mentions};
 use crate::text::{quote, suggest};
 use crate::{Diagnostic, Result, Schema, write};
 
@@ -125,6 +125,17 @@ impl Compilation {
     #[doc(hidden)]
     pub fn table(&self) -> &Arc<Table> {
         &self.0.table
+    }
+
+    /// Returns the position among the table's sources of each file that was asked for.
+    #[doc(hidden)]
+    pub fn input_sources(&self) -> impl Iterator<Item = usize> {
+        self.0.inputs.iter().map(|input| input.source)
+    }
+
+    #[doc(hidden)]
+    pub fn mentions(&self) -> &Mentions {
+        &self.0.mentions
     }
 
     /// Returns each input whose top-level type has no name, such as a union.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::load::{Disk, Loader};
+use crate::load::{Disk, Files, Loader};
 use crate::syntax::Format;
 use crate::{Compilation, Limits, Result};
 
@@ -56,7 +56,17 @@ impl Compiler {
         &self,
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Compilation> {
-        let mut loader = self.loader();
+        self.compile_from(&Disk, paths)
+    }
+
+    /// As [`compile`](Self::compile), with the inputs and imports taken from `files`.
+    #[doc(hidden)]
+    pub fn compile_from(
+        &self,
+        files: &dyn Files,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Compilation> {
+        let mut loader = self.loader(files);
         loader.add_paths(paths.into_iter().map(|path| path.as_ref().to_owned()).collect());
         loader.finish().map(Compilation)
     }
@@ -68,12 +78,12 @@ impl Compiler {
     ///
     /// Reports all independent faults together.
     pub fn compile_text(&self, name: &str, text: impl AsRef<[u8]>) -> Result<Compilation> {
-        let mut loader = self.loader();
+        let mut loader = self.loader(&Disk);
         loader.add_text(name, text.as_ref(), Format::Either);
         loader.finish().map(Compilation)
     }
 
-    fn loader(&self) -> Loader<'_> {
-        Loader::new(&Disk, &self.import_dirs, &self.limits, self.lenient)
+    fn loader<'a>(&'a self, files: &'a dyn Files) -> Loader<'a> {
+        Loader::new(files, &self.import_dirs, &self.limits, self.lenient)
     }
 }

@@ -67,7 +67,11 @@ pub use diagnostic::{Diagnostic, Error, Result};
 #[doc(hidden)]
 pub use limits::Limit;
 pub use limits::Limits;
+#[doc(hidden)]
+pub use load::{Disk, Files, Mentions, has_schema_extension};
 pub use schema::Schema;
 pub use source::Location;
 #[doc(hidden)]
-pub use text::{clip, is_unprintable, printable, suggest};
+pub use syntax::scan::{Lexeme, lexemes};
+#[doc(hidden)]
+pub use text::{clip, is_unprintable, printable, quote, suggest};

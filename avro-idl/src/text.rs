@@ -35,7 +35,7 @@ pub(crate) fn printable_name(name: &str) -> String {
 }
 
 /// Returns `text` in backticks, cut short if it is long.
-pub(crate) fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     format!("`{}`", cut(text, QUOTED_CHARS))
 }
 

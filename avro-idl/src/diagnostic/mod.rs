@@ -20,6 +20,7 @@ use crate::text::{printable, quote};
 pub struct Diagnostic {
     is_error: bool,
     is_past_limit: bool,
+    has_lint: bool,
     message: String,
     excerpts: Vec<Excerpt>,
     helps: Vec<String>,
@@ -41,6 +42,30 @@ impl Diagnostic {
         self.excerpts.first().map(|excerpt| &excerpt.location)
     }
 
+    /// Returns the place just after the cause.
+    #[doc(hidden)]
+    pub fn end(&self) -> Option<&Location> {
+        self.excerpts.first().map(|excerpt| &excerpt.end)
+    }
+
+    /// Returns the bytes of the cause, in the text that [`location`](Self::location) names.
+    #[doc(hidden)]
+    pub fn span(&self) -> Option<Span> {
+        self.excerpts.first().map(|excerpt| excerpt.span)
+    }
+
+    /// Returns the lines that say what to do.
+    #[doc(hidden)]
+    pub fn helps(&self) -> &[String] {
+        &self.helps
+    }
+
+    /// Returns whether a rule of the linter reports the same.
+    #[doc(hidden)]
+    pub fn has_lint(&self) -> bool {
+        self.has_lint
+    }
+
     /// Returns the text of `Display`, with ANSI colours.
     #[doc(hidden)]
     pub fn to_ansi(&self) -> String {
@@ -52,10 +77,20 @@ impl Diagnostic {
         Self {
             is_error: true,
             is_past_limit: false,
+            has_lint: false,
             message,
             excerpts: Vec::new(),
             helps: Vec::new(),
         }
+    }
+
+    #[doc(hidden)]
+    pub fn warning(message: impl AsRef<str>) -> Self {
+        Self::error(message).into_warning()
+    }
+
+    pub(crate) fn with_lint(self, has_lint: bool) -> Self {
+        Self { has_lint, ..self }
     }
 
     pub(crate) fn into_warning(self) -> Self {
@@ -69,14 +104,16 @@ impl Diagnostic {
     }
 
     /// Marks a place in one of `table`'s sources, unless the span is of a type that has no text.
-    pub(crate) fn label(self, table: &Table, span: Span, label: impl AsRef<str>) -> Self {
+    #[doc(hidden)]
+    pub fn label(self, table: &Table, span: Span, label: impl AsRef<str>) -> Self {
         match table.source(span) {
             Some(source) => self.mark(source, span, label),
             None => self,
         }
     }
 
-    pub(crate) fn help(mut self, help: impl AsRef<str>) -> Self {
+    #[doc(hidden)]
+    pub fn help(mut self, help: impl AsRef<str>) -> Self {
         self.helps.push(printable(help.as_ref()).into_owned());
         self
     }

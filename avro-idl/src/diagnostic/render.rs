@@ -12,7 +12,9 @@ const CONTEXT_CHARS: usize = 100;
 /// A marked part of one line, copied so that a diagnostic outlives its source.
 #[derive(Clone)]
 pub(super) struct Excerpt {
+    pub(super) span: Span,
     pub(super) location: Location,
+    pub(super) end: Location,
     line: String,
     marked: std::ops::Range<usize>,
     is_clipped: bool,
@@ -39,7 +41,8 @@ impl Excerpt {
         if after.chars().count() == CONTEXT_CHARS {
             line.push_str("...");
         }
-        Self { location, line, marked, is_clipped, label: printable(label).into_owned() }
+        let (end, label) = (source.location(span.end), printable(label).into_owned());
+        Self { span, location, end, line, marked, is_clipped, label }
     }
 
     fn shares_line_with(&self, other: &Self) -> bool {

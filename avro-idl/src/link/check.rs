@@ -52,8 +52,8 @@ impl Checker<'_> {
         if field.ty.branches().iter().all(|ty| self.table.logical(ty).is_none()) {
             let message =
                 format!("the logical type {} is on the field, where it has no effect", quote(name));
-            self.report
-                .warn(self.at(field.span, message).help("move `logicalType` to the field's type"));
+            let warning = self.at(field.span, message).with_lint(true);
+            self.report.warn(warning.help("move `logicalType` to the field's type"));
         }
     }
 
@@ -66,8 +66,9 @@ impl Checker<'_> {
         if let Some(name) = logical::name_in(properties)
             && let Some(why) = logical::fault(name, ty)
         {
-            self.report
-                .warn(self.at(span, format!("the logical type {} is ignored: {why}", quote(name))));
+            let message = format!("the logical type {} is ignored: {why}", quote(name));
+            let is_misspelt = logical::Row::named(name).is_none();
+            self.report.warn(self.at(span, message).with_lint(is_misspelt));
         }
     }
 

@@ -8,16 +8,33 @@ use walkdir::WalkDir;
 
 use crate::syntax::Format;
 
-pub(crate) trait Files {
+/// A tree of files: the disk, a commit, or an editor's buffers.
+pub trait Files {
     /// Returns what is the same for every spelling of the file's path. Fails if there is no such
     /// file.
     fn identify(&self, path: &Path) -> io::Result<PathBuf>;
 
     /// Reads the file's bytes, but no more than `most`.
     fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>>;
+
+    /// Returns whether `path` is a folder.
+    fn is_dir(&self, path: &Path) -> bool {
+        path.is_dir()
+    }
+
+    /// Returns the schema files anywhere under `folder`, in order, without hidden entries.
+    fn schemas_in(&self, folder: &Path) -> Vec<io::Result<PathBuf>> {
+        schemas_in(folder).map(|file| file.map_err(io::Error::other)).collect()
+    }
+
+    /// Returns what diagnostics call the file.
+    fn name(&self, path: &Path) -> String {
+        path.display().to_string()
+    }
 }
 
-pub(crate) struct Disk;
+/// The file system.
+pub struct Disk;
 
 impl Files for Disk {
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {
@@ -47,6 +64,11 @@ impl Files for NoFiles {
     }
 }
 
+/// Returns whether `path` ends in `.avdl`, `.avsc` or `.avpr`.
+pub fn has_schema_extension(path: &Path) -> bool {
+    format_of(path) != Format::Either
+}
+
 pub(super) fn format_of(path: &Path) -> Format {
     match path
         .extension()
@@ -61,9 +83,7 @@ pub(super) fn format_of(path: &Path) -> Format {
 }
 
 /// Returns the schema files under `folder`, in order. Hidden entries are editors' and tools' own.
-pub(super) fn schemas_in(
-    folder: &Path,
-) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
+fn schemas_in(folder: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
     WalkDir::new(folder)
         .follow_links(true)
         .sort_by_file_name()
@@ -72,13 +92,13 @@ pub(super) fn schemas_in(
             entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
         })
         .filter_map(|entry| match entry {
-            Ok(entry) => (!entry.file_type().is_dir() && format_of(entry.path()) != Format::Either)
+            Ok(entry) => (!entry.file_type().is_dir() && has_schema_extension(entry.path()))
                 .then(|| Ok(entry.into_path())),
             // A link in a circle, or to nothing, hides no schema unless it is named like one.
             Err(error)
                 if error.path().is_some_and(|path| {
                     error.loop_ancestor().is_some()
-                        || (!path.exists() && format_of(path) == Format::Either)
+                        || (!path.exists() && !has_schema_extension(path))
                 }) =>
             {
                 None

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::Mentions;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{NamedId, Protocol, Table, Type};
 use crate::text::quote_list;
@@ -16,6 +17,7 @@ pub(crate) struct Linked {
     pub(crate) protocol: Option<Protocol>,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) files: Vec<PathBuf>,
+    pub(crate) mentions: Mentions,
 }
 
 /// A file that was asked for, as opposed to an import.

@@ -3,15 +3,18 @@
 mod built;
 mod files;
 mod linked;
+mod mentions;
 mod search;
 
 use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(crate) use files::{Disk, Files, NoFiles};
+pub(crate) use files::NoFiles;
+pub use files::{Disk, Files, has_schema_extension};
 use linked::Input;
 pub(crate) use linked::Linked;
+pub use mentions::Mentions;
 
 use crate::diagnostic::{Diagnostic, Report};
 use crate::ir::{Message, Protocol, Source, Type};
@@ -34,6 +37,7 @@ pub(crate) struct Loader<'a> {
     loaded: HashMap<PathBuf, usize>,
     inputs: Vec<(PathBuf, usize)>,
     read: Vec<PathBuf>,
+    mentions: Mentions,
 }
 
 #[derive(Default)]
@@ -71,6 +75,7 @@ impl<'a> Loader<'a> {
             loaded,
             inputs,
             read,
+            mentions: Mentions::default(),
         }
     }
 
@@ -78,12 +83,12 @@ impl<'a> Loader<'a> {
     pub(crate) fn add_paths(&mut self, paths: Vec<PathBuf>) {
         let mut all = Vec::new();
         for path in paths {
-            if !path.is_dir() {
+            if !self.files.is_dir(&path) {
                 all.push(path);
                 continue;
             }
-            let mut found = files::schemas_in(&path).peekable();
-            if found.peek().is_none() {
+            let found = self.files.schemas_in(&path);
+            if found.is_empty() {
                 let message =
                     format!("there is no .avdl, .avsc or .avpr file in `{}`", path.display());
                 self.report.error(Diagnostic::error(message));
@@ -142,7 +147,7 @@ impl<'a> Loader<'a> {
         let bytes = self.files.read(path, self.limits.schema_size.saturating_add(1))?;
         self.read.push(path.to_owned());
         let folder = path.parent().unwrap_or(path).to_owned();
-        let open = self.open(path.display().to_string(), &bytes, format, folder);
+        let open = self.open(self.files.name(path), &bytes, format, folder);
         self.loaded.insert(identity, open.source);
         Ok((open.source, Some(open)))
     }
@@ -196,7 +201,10 @@ impl<'a> Loader<'a> {
         while let Some(open) = stack.last_mut() {
             match open.items.next() {
                 Some(Item::Named(named)) => self.unlinked.definitions.push(named),
-                Some(Item::Message(message)) => self.messages.push((message, open.keeps_messages)),
+                Some(Item::Message(message)) => {
+                    self.mentions.sources_with_messages.insert(open.source);
+                    self.messages.push((message, open.keeps_messages));
+                }
                 Some(Item::Import(import)) => {
                     if let Some(mut imported) = self.import(&import, &open.folder) {
                         imported.keeps_messages &= open.keeps_messages;
@@ -214,7 +222,10 @@ impl<'a> Loader<'a> {
         let mut reason = None;
         for path in &paths {
             match self.open_file(path, import.format) {
-                Ok((_, open)) => return open,
+                Ok((source, open)) => {
+                    self.mentions.imports.push((import.span, source));
+                    return open;
+                }
                 Err(error)
                     if matches!(
                         error.kind(),
@@ -245,6 +256,8 @@ impl<'a> Loader<'a> {
     pub(crate) fn finish(mut self) -> Result<Linked> {
         let own_messages = self.messages.len();
         self.load_referenced_types();
+        let mut mentions = std::mem::take(&mut self.mentions);
+        mentions.add_names(&self.unlinked);
         let Self {
             limits, mut report, unlinked, mut headers, mut messages, inputs, mut read, ..
         } = self;
@@ -276,6 +289,7 @@ impl<'a> Loader<'a> {
             protocol,
             warnings: diagnostics,
             files: read,
+            mentions,
         })
     }
 }

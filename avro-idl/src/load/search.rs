@@ -41,7 +41,7 @@ impl Loader<'_> {
     fn index(&mut self) -> HashMap<String, ((usize, bool), PathBuf)> {
         let mut index = HashMap::new();
         for (position, folder) in self.import_dirs.iter().enumerate() {
-            for path in files::schemas_in(folder).flatten() {
+            for path in self.files.schemas_in(folder).into_iter().flatten() {
                 let Ok(bytes) = self.files.read(&path, self.limits.schema_size) else { continue };
                 self.read.push(path.clone());
                 let source = Source::new("", &String::from_utf8_lossy(&bytes));

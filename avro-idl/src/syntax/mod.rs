@@ -13,7 +13,8 @@ mod idl;
 mod idl_types;
 pub(crate) mod literal;
 mod pieces;
-mod scan;
+#[allow(missing_docs)]
+pub(crate) mod scan;
 mod value;
 
 use std::collections::{HashMap, HashSet};

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Lexeme {
+pub enum Lexeme {
     Comment,
     DocComment,
     OpenComment,
@@ -15,7 +15,7 @@ pub(super) enum Lexeme {
 }
 
 /// Returns everything in `text` but white space.
-pub(super) fn lexemes(text: &str) -> impl Iterator<Item = (Lexeme, Range<usize>)> {
+pub fn lexemes(text: &str) -> impl Iterator<Item = (Lexeme, Range<usize>)> {
     let bytes = text.as_bytes();
     let mut end = 0;
     std::iter::from_fn(move || {
