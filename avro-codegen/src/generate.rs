@@ -96,7 +96,7 @@ fn recursion_warning(table: &Table) -> Option<String> {
     ))
 }
 
-fn check_namespaces(schemas: &Compilation) -> Result {
+pub(crate) fn check_namespaces(schemas: &Compilation) -> Result {
     let table = schemas.table();
     let is_deep = |named: &&Named| named.name.namespace().split('.').count() > MAX_MODULE_DEPTH;
     let Some(named) = table.named.iter().find(is_deep) else { return Ok(()) };

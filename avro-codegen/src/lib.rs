@@ -43,8 +43,9 @@ mod emit;
 mod model;
 mod text;
 
-// The steps as a whole, and in a build script.
+// The steps as a whole, in a build script, and for the linter.
 mod cargo;
+mod collisions;
 mod generate;
 
 pub use avro_idl::Limits;
@@ -54,10 +55,11 @@ pub use config::Config;
 pub use error::{Error, Result};
 pub use generate::Generated;
 
-/// The emitter, for `avro-derive`. It is no part of the public API.
+/// The emitter, for `avro-derive`, and the naming rules, for `avro-lint`. It is no part of the public API.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::builtin::{leaf_marker, nullable};
+    pub use crate::collisions::{Collision, Declaration, collisions};
     pub use crate::digest::Digests;
     pub use crate::emit::codec::{Branch, Codec, Shape};
     pub use crate::emit::conversion::{Container, Conversion};

@@ -12,6 +12,8 @@ pub(crate) struct Module {
     pub(crate) scope: Scope,
     /// The Rust name of each of its modules, by the name that was asked for.
     children: HashMap<String, String>,
+    /// For each type that had to take a number, the name that it asked for.
+    pub(crate) displaced: HashMap<String, String>,
 }
 
 /// The tree of modules, while it is being filled.
@@ -49,12 +51,17 @@ impl Names {
     }
 
     pub(super) fn claim(&mut self, module: &[String], name: String) -> String {
-        self.module(module).scope.claim(name)
+        let Module { scope, displaced, .. } = self.module(module);
+        let given = scope.claim(name.clone());
+        if given != name {
+            displaced.insert(given.clone(), name);
+        }
+        given
     }
 
     /// The module in `parent` for `name`. Names that differ only in case share one.
     pub(super) fn child(&mut self, parent: &[String], name: &str) -> Vec<String> {
-        let Module { scope, children } = self.module(parent);
+        let Module { scope, children, .. } = self.module(parent);
         let child =
             children.entry(snake(name)).or_insert_with_key(|name| scope.claim(name.clone()));
         [parent, std::slice::from_ref(child)].concat()

@@ -21,6 +21,8 @@ pub struct Diagnostic {
     is_error: bool,
     is_past_limit: bool,
     has_lint: bool,
+    /// The rule of the linter that it comes from.
+    rule: Option<&'static str>,
     message: String,
     excerpts: Vec<Excerpt>,
     helps: Vec<String>,
@@ -54,6 +56,18 @@ impl Diagnostic {
         self.excerpts.first().map(|excerpt| excerpt.span)
     }
 
+    /// Returns each marked place with its label, which may be empty. The cause comes first.
+    #[doc(hidden)]
+    pub fn marks(&self) -> impl Iterator<Item = (Span, &Location, &str)> {
+        self.excerpts.iter().map(|excerpt| (excerpt.span, &excerpt.location, &*excerpt.label))
+    }
+
+    /// Returns the name of the linter's rule that it comes from.
+    #[doc(hidden)]
+    pub fn rule(&self) -> Option<&'static str> {
+        self.rule
+    }
+
     /// Returns the lines that say what to do.
     #[doc(hidden)]
     pub fn helps(&self) -> &[String] {
@@ -78,15 +92,17 @@ impl Diagnostic {
             is_error: true,
             is_past_limit: false,
             has_lint: false,
+            rule: None,
             message,
             excerpts: Vec::new(),
             helps: Vec::new(),
         }
     }
 
+    /// Creates the warning of a rule of the linter.
     #[doc(hidden)]
-    pub fn warning(message: impl AsRef<str>) -> Self {
-        Self::error(message).into_warning()
+    pub fn lint(rule: &'static str, message: impl AsRef<str>) -> Self {
+        Self { rule: Some(rule), ..Self::error(message).into_warning() }
     }
 
     pub(crate) fn with_lint(self, has_lint: bool) -> Self {

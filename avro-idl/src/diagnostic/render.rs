@@ -1,6 +1,6 @@
 //! Diagnostics as text, in the style of rustc.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet, Title};
 
 use super::Diagnostic;
 use crate::source::{Location, Source, Span};
@@ -18,7 +18,7 @@ pub(super) struct Excerpt {
     line: String,
     marked: std::ops::Range<usize>,
     is_clipped: bool,
-    label: String,
+    pub(super) label: String,
 }
 
 impl Excerpt {
@@ -64,7 +64,8 @@ fn visible(text: &str) -> impl Iterator<Item = char> {
 
 pub(super) fn render(diagnostic: &Diagnostic, renderer: Renderer) -> String {
     let level = if diagnostic.is_error { Level::ERROR } else { Level::WARNING };
-    let mut group = Group::with_title(level.primary_title(&diagnostic.message));
+    let title = level.primary_title(&diagnostic.message);
+    let mut group = Group::with_title(diagnostic.rule.into_iter().fold(title, Title::id));
     let mut kind = AnnotationKind::Primary;
     for excerpts in diagnostic.excerpts.chunk_by(Excerpt::shares_line_with) {
         let Excerpt { location, line, .. } = &excerpts[0];

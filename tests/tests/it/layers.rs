@@ -8,7 +8,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use crate::support::path;
 
 /// Each crate's root file, and its top-level modules from the lowest to the highest.
-const LAYERS: [(&str, &str); 6] = [
+const LAYERS: [(&str, &str); 7] = [
     (
         "avro-idl/src/lib.rs",
         "limits text json source logical ir diagnostic field_ids names same syntax link load \
@@ -16,7 +16,7 @@ const LAYERS: [(&str, &str); 6] = [
     ),
     (
         "avro-codegen/src/lib.rs",
-        "error config ident graph builtin digest options model emit text generate cargo",
+        "error config ident graph builtin digest options model emit text generate collisions cargo",
     ),
     (
         "avro-derive/src/lib.rs",
@@ -28,6 +28,7 @@ const LAYERS: [(&str, &str); 6] = [
         "error wire logical defaults describe codec datum segments traits resolver record program text \
          value json row order serde file message stream private",
     ),
+    ("avro-lint/src/lib.rs", "rule config tokens fix finding file allow rules linter"),
     ("avro-arrow/src/lib.rs", "schema options columns encode file message"),
     (
         "avro-cli/src/main.rs",
