@@ -35,6 +35,8 @@ pub(crate) struct Failure {
     status: u8,
     /// Ready for a terminal, with colours.
     text: String,
+    /// What is wrong with the schemas, if that is the cause.
+    schema_error: Option<avro_idl::Error>,
 }
 
 impl Failure {
@@ -42,7 +44,8 @@ impl Failure {
     pub(crate) fn input(message: impl Display) -> Self {
         let message = message.to_string();
         let lines: Vec<_> = message.lines().map(printable).collect();
-        Self { status: WRONG_INPUT, text: format!("{ERROR}error{ERROR:#}: {}", lines.join("\n")) }
+        let text = format!("{ERROR}error{ERROR:#}: {}", lines.join("\n"));
+        Self { status: WRONG_INPUT, text, schema_error: None }
     }
 
     /// Makes the failure for a call that is wrong.
@@ -55,6 +58,11 @@ impl Failure {
         Self { text: format!("{}\nhelp: {}", self.text, printable(&help.to_string())), ..self }
     }
 
+    /// Returns the errors and warnings, if the cause is that schemas are invalid.
+    pub(crate) fn diagnostics(&self) -> Option<&[avro_idl::Diagnostic]> {
+        self.schema_error.as_ref().map(avro_idl::Error::diagnostics)
+    }
+
     pub(crate) fn report(self) -> ExitCode {
         eprint(&self.text);
         ExitCode::from(self.status)
@@ -64,7 +72,11 @@ impl Failure {
 impl<E: std::error::Error + 'static> From<E> for Failure {
     fn from(error: E) -> Self {
         match (&error as &dyn std::error::Error).downcast_ref::<avro_idl::Error>() {
-            Some(diagnostics) => Self { status: WRONG_INPUT, text: diagnostics.to_ansi() },
+            Some(error) => Self {
+                status: WRONG_INPUT,
+                text: error.to_ansi(),
+                schema_error: Some(error.clone()),
+            },
             None => Self::input(error),
         }
     }

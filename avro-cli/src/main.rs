@@ -9,16 +9,19 @@ mod convert;
 mod data;
 mod evolution;
 mod generate;
+mod lint;
 mod register;
 mod schemas;
 
 // What they share.
 mod failure;
+mod git;
 mod io;
 mod limits;
 mod output;
 mod paths;
 mod registry;
+mod report;
 mod schema_args;
 
 use std::process::ExitCode;
@@ -51,6 +54,12 @@ enum Command {
     Schemas(schemas::Command),
     #[command(flatten)]
     Generate(generate::Command),
+    /// Finds schemas that are valid but will hurt
+    ///
+    /// The nearest avroc.toml above a file says which rules apply to it. The exit status is 1 if
+    /// anything is found.
+    #[command(after_help = "Example:\n  avroc lint --enable missing-doc schemas/")]
+    Lint(lint::Lint),
     #[command(flatten)]
     Evolution(evolution::Command),
     /// Registers a schema under a subject of a schema registry, and prints its id
@@ -80,6 +89,7 @@ impl Command {
         match self {
             Self::Schemas(command) => command.run(limits),
             Self::Generate(command) => command.run(limits),
+            Self::Lint(command) => command.run(limits),
             Self::Evolution(command) => command.run(limits),
             Self::Register(command) => command.run(limits),
             Self::Container(command) => command.run(limits),

@@ -28,15 +28,26 @@ impl CompileArgs {
         paths: &[impl AsRef<Path>],
         limits: &Limits,
     ) -> Result<Compilation> {
+        self.compile_quietly(paths, limits).map(warned)
+    }
+
+    /// As [`compile`](Self::compile), for a command that reports the warnings itself.
+    pub(crate) fn compile_quietly(
+        &self,
+        paths: &[impl AsRef<Path>],
+        limits: &Limits,
+    ) -> Result<Compilation> {
         let files: Vec<_> =
             paths.iter().filter_map(|path| io::file_path(Some(path.as_ref()))).collect();
         if files.is_empty() {
-            return self.compile_text(&io::input_name(None), read_stdin(limits)?, limits);
+            return Ok(self
+                .compiler(limits)
+                .compile_text(&io::input_name(None), read_stdin(limits)?)?);
         }
         if files.len() < paths.len() {
             return Err(Failure::usage("standard input cannot be compiled together with files"));
         }
-        Ok(warned(self.compiler(limits).compile(files)?))
+        Ok(self.compiler(limits).compile(files)?)
     }
 
     pub(crate) fn compile_text(
@@ -48,7 +59,7 @@ impl CompileArgs {
         Ok(warned(self.compiler(limits).compile_text(name, text)?))
     }
 
-    fn compiler(&self, limits: &Limits) -> Compiler {
+    pub(crate) fn compiler(&self, limits: &Limits) -> Compiler {
         self.import_dirs
             .iter()
             .fold(Compiler::new(), Compiler::import_dir)

@@ -9,6 +9,7 @@ use avro_idl::{Compilation, Compiler, Limits, Schema, printable};
 use crate::failure::{Failure, Result};
 use crate::io;
 use crate::output::OverwriteArgs;
+use crate::report::{Diagnostics, Format, FormatArgs};
 use crate::schema_args::{CompileArgs, SchemaArgs};
 
 #[derive(clap::Subcommand)]
@@ -69,6 +70,8 @@ pub(crate) enum Command {
         /// Fail on warnings too
         #[arg(long)]
         strict: bool,
+        #[command(flatten)]
+        output: FormatArgs,
         #[command(flatten)]
         args: SchemaArgs,
     },
@@ -144,13 +147,9 @@ impl Command {
                 };
                 io::write(None, readable(idl?, limits)?)
             }
-            Self::Check { schemas, strict, args } => {
-                let compilation = args.compile.compile(&schemas, limits)?;
-                args.type_name.map(|name| compilation.schema(&name)).transpose()?;
-                if strict && !compilation.warnings().is_empty() {
-                    return Err(Failure::input("there are warnings, and --strict is set"));
-                }
-                Ok(())
+            Self::Check { schemas, strict, output: FormatArgs { format }, args } => {
+                check(&schemas, strict, format, args, limits)
+                    .map_err(|failure| format.print_errors(failure))
             }
             Self::Canonical { input, output, overwrite, args } => {
                 overwrite.check_schema(input.as_deref(), output.as_deref())?;
@@ -168,6 +167,26 @@ impl Command {
             }
         }
     }
+}
+
+/// As text, the warnings go to standard error, as they do for every command, and nothing else is printed.
+fn check(
+    schemas: &[PathBuf],
+    strict: bool,
+    format: Format,
+    args: SchemaArgs,
+    limits: &Limits,
+) -> Result {
+    let compilation = match format {
+        Format::Text => args.compile.compile(schemas, limits)?,
+        _ => args.compile.compile_quietly(schemas, limits)?,
+    };
+    args.type_name.map(|name| compilation.schema(&name)).transpose()?;
+    let is_ok = !strict || compilation.warnings().is_empty();
+    if format != Format::Text {
+        format.print(&Diagnostics::new(compilation.warnings(), is_ok))?;
+    }
+    if is_ok { Ok(()) } else { Err(Failure::input("there are warnings, and --strict is set")) }
 }
 
 impl Algorithm {

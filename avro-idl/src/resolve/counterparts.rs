@@ -19,12 +19,7 @@ pub(super) struct Counterparts {
 impl Counterparts {
     pub(super) fn find(old: &Compilation, new: &Compilation) -> Result<Self, TooLarge> {
         let mut found = Self::of_named(old.table(), new.table())?;
-        // A union of named types alone is how one file holds several definitions.
-        let is_bundle = |ty: &Type| {
-            let is_named = |branch: &Type| matches!(branch.kind, Kind::Named(_));
-            matches!(&ty.kind, Kind::Union(branches) if branches.iter().all(is_named))
-        };
-        for (path, root) in old.unnamed_roots().filter(|(_, root)| !is_bundle(root)) {
+        for (path, root) in Self::unnamed(old) {
             let namesakes =
                 new.unnamed_roots().filter(|(other, _)| other.file_stem() == path.file_stem());
             match namesakes.max_by_key(|(other, _)| common_folders(path, other)) {
@@ -35,9 +30,19 @@ impl Counterparts {
         Ok(found)
     }
 
+    /// Returns the top-level types that have no name, and so are known by their files.
+    pub(super) fn unnamed(all: &Compilation) -> impl Iterator<Item = (&Path, &Type)> {
+        // A union of named types alone is how one file holds several definitions.
+        let is_bundle = |ty: &Type| {
+            let is_named = |branch: &Type| matches!(branch.kind, Kind::Named(_));
+            matches!(&ty.kind, Kind::Union(branches) if branches.iter().all(is_named))
+        };
+        all.unnamed_roots().filter(move |(_, root)| !is_bundle(root))
+    }
+
     /// Pairs types by full name, else by alias, else by an unqualified name that has moved to a new
     /// namespace.
-    fn of_named(old: &Table, new: &Table) -> Result<Self, TooLarge> {
+    pub(super) fn of_named(old: &Table, new: &Table) -> Result<Self, TooLarge> {
         let [old_names, new_names] = [old, new].map(|table| {
             let mut index = NameIndex::default();
             table.ids().for_each(|id| index.insert(&table[id], id.0));

@@ -45,6 +45,19 @@ impl Finding {
         self.facts.is_break
     }
 
+    /// Returns it as a warning that says that the break is allowed.
+    pub(super) fn allowed(mut self) -> Self {
+        self.facts.is_break = false;
+        self.facts.message.insert_str(0, "allowed break: ");
+        self.diagnostic = self.diagnostic.into_warning().help("this break is allowed");
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn diagnostic(&self) -> &Diagnostic {
+        &self.diagnostic
+    }
+
     /// Returns which schema is the reader's.
     pub fn direction(&self) -> Direction {
         self.facts.direction
@@ -77,21 +90,20 @@ impl Finding {
     }
 
     pub(super) fn to_json(&self) -> serde_json::Value {
-        let place = |location: Option<&Location>| {
-            location.map(
-                |at| serde_json::json!({"column": at.column, "file": at.file, "line": at.line}),
-            )
-        };
         // In the order of the keys, so that serde_json's features make no difference.
         serde_json::json!({
             "direction": self.direction().to_string(),
             "fix": self.fix(),
             "message": self.message(),
-            "new": place(self.new_location()),
-            "old": place(self.old_location()),
+            "new": location_json(self.new_location()),
+            "old": location_json(self.old_location()),
             "path": self.path(),
         })
     }
+}
+
+pub(super) fn location_json(location: Option<&Location>) -> Option<serde_json::Value> {
+    location.map(|at| serde_json::json!({"column": at.column, "file": at.file, "line": at.line}))
 }
 
 impl fmt::Display for Finding {

@@ -43,6 +43,12 @@ mod mode;
 mod renames;
 mod report;
 
+// A diff takes the effect of each change from the same comparison.
+#[cfg(feature = "tooling")]
+mod diff;
+
+#[cfg(feature = "tooling")]
+pub use diff::{Change, ChangeKind, Diff, Effect};
 pub use finding::Finding;
 #[doc(hidden)]
 pub use incompatible::Incompatible;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::budget::TooLarge;
 use super::counterparts::Counterparts;
 use super::finding::Facts;
 use super::graph::Graph;
@@ -72,13 +73,10 @@ impl Report {
         roots: impl IntoIterator<Item = (&'a Type, &'a Type)>,
     ) {
         let (writer, reader) = direction.orient((old, new));
-        let sides = Sides::new(writer, reader);
-        let roots = roots.into_iter().map(|pair| direction.orient(pair));
-        let Ok(mut graph) = Graph::new(sides, roots, None) else {
+        let Ok(graph) = graph(direction, (old, new), roots) else {
             return self.findings.push(too_large(direction, (old, new)));
         };
-        renames::warn(&mut graph);
-        let walk = Walk::new(&graph, |_| true);
+        let (sides, walk) = (graph.sides, Walk::new(&graph, |_| true));
         for (at, problem) in walk.problems() {
             let node = &graph.nodes[at];
             let facts = Facts {
@@ -92,6 +90,20 @@ impl Report {
                 direction.orient(problem.spans((node.writer, node.reader), (writer, reader)));
             self.findings.push(Finding::new(facts, (old, old_span), (new, new_span)));
         }
+    }
+
+    /// Makes a warning of each break whose [path](Finding::path) is exactly `path`, since it is
+    /// meant. Returns whether there was one.
+    pub fn allow(&mut self, path: &str) -> bool {
+        // Schemas that were too large to compare have an empty path too, and may have any break.
+        let is_meant = |found: &Finding| {
+            found.is_break() && found.path() == path && found.message() != wording::too_large()
+        };
+        let has_any = self.findings.iter().any(is_meant);
+        let findings = std::mem::take(&mut self.findings).into_iter();
+        self.findings =
+            findings.map(|found| if is_meant(&found) { found.allowed() } else { found }).collect();
+        has_any
     }
 
     /// Returns whether there is no break. There may be warnings.
@@ -130,7 +142,14 @@ impl Report {
 
     fn render(&self, render: impl Fn(&Diagnostic) -> String) -> String {
         let findings = self.breaks().chain(self.warnings());
-        let mut text: String = findings.map(|found| render(&found.diagnostic) + "\n\n").collect();
+        let text: String = findings.map(|found| render(&found.diagnostic) + "\n\n").collect();
+        text + &self.summary()
+    }
+
+    /// Returns the last line of `Display`, which gives the verdict and counts the findings.
+    #[doc(hidden)]
+    pub fn summary(&self) -> String {
+        let mut text = String::new();
         text += if self.is_compatible() { "" } else { "not " };
         text += &match self.mode {
             Mode::Full => "fully compatible".to_owned(),
@@ -146,15 +165,33 @@ impl Report {
     }
 }
 
+/// Compares two versions in one direction. Tables and roots are pairs of old and new.
+pub(super) fn graph<'a>(
+    direction: Direction,
+    tables: (&'a Table, &'a Table),
+    roots: impl IntoIterator<Item = (&'a Type, &'a Type)>,
+) -> Result<Graph<'a>, TooLarge> {
+    let (writer, reader) = direction.orient(tables);
+    let roots = roots.into_iter().map(|pair| direction.orient(pair));
+    let mut graph = Graph::new(Sides::new(writer, reader), roots, None)?;
+    renames::warn(&mut graph);
+    Ok(graph)
+}
+
+/// Returns the path of a top-level type, which is empty if it has no name.
+pub(super) fn path_of_root(table: &Table, ty: &Type) -> String {
+    ty.named_id().map(|id| printable_name(table[id].name.simple())).unwrap_or_default()
+}
+
 fn too_large(direction: Direction, (old, new): (&Table, &Table)) -> Finding {
     let (path, message) = (String::new(), wording::too_large());
     let facts = Facts { is_break: true, direction, path, message, fix: None };
     Finding::new(facts, (old, Span::default()), (new, Span::default()))
 }
 
-fn removal(direction: Direction, (old, new): (&Table, &Table), ty: &Type) -> Finding {
+pub(super) fn removal(direction: Direction, (old, new): (&Table, &Table), ty: &Type) -> Finding {
     let name = if let Kind::Named(id) = ty.kind { Some(&old[id].name) } else { None };
-    let path = name.map(|name| printable_name(name.simple())).unwrap_or_default();
+    let path = path_of_root(old, ty);
     let fix = match (direction, name) {
         (Direction::Backward, Some(name)) => format!(
             "if it was renamed, add the alias `{}`; to retire it, remove the old one too",

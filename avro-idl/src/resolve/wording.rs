@@ -10,7 +10,7 @@ use crate::ir::{Definition, Kind, Logical, Name, Table, Type};
 use crate::text::printable_name;
 
 /// Returns the first few of `items`, and how many more there are.
-fn list(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+pub(super) fn list(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
     let more = items.len().saturating_sub(most);
     let shown = items.take(most).collect::<Vec<_>>().join(", ");
     if more > 0 { format!("{shown} and {more} more") } else { shown }

@@ -32,7 +32,7 @@ const LAYERS: [(&str, &str); 7] = [
     ("avro-arrow/src/lib.rs", "schema options columns encode file message"),
     (
         "avro-cli/src/main.rs",
-        "failure paths output io limits registry schema_args schemas generate evolution register container convert data",
+        "failure paths output io limits registry git report schema_args schemas lint generate evolution register container convert data",
     ),
 ];
 
