@@ -102,7 +102,10 @@ impl<'a> File<'a> {
             self.types.iter().map(|named| (Owner::named(named), Holder::Named(named))).collect();
         for (named, field) in self.fields() {
             holders.push((Owner::field(named, field), Holder::Field(field)));
-            types.push((Owner::field(named, field), &field.ty));
+            // In IDL, several fields can share one type, which then belongs to the first.
+            if types.last().is_none_or(|(_, previous)| previous.span != field.ty.span) {
+                types.push((Owner::field(named, field), &field.ty));
+            }
         }
         while let Some((owner, ty)) = types.pop() {
             holders.push((owner, Holder::Type(ty)));

@@ -89,11 +89,6 @@ impl<'a> Linter<'a> {
             findings.extend(kept.map(|(owner, finding)| finding.fix(allowed.fix(owner, rule))));
         }
         findings.sort_by_key(|found| found.diagnostic().span().map(|span| span.start));
-        // In IDL, several fields can share one type.
-        findings.dedup_by(|a, b| {
-            let [a, b] = [a, b].map(|found| found.diagnostic());
-            (a.span(), a.message()) == (b.span(), b.message())
-        });
         findings
     }
 

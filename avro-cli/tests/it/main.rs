@@ -5,12 +5,15 @@ mod container;
 #[cfg(feature = "convert")]
 mod convert;
 mod data;
+mod git;
 #[cfg(unix)]
 mod hostile;
+mod lint;
 mod message;
 #[cfg(unix)]
 mod output;
 mod registry;
+mod reports;
 mod schemas;
 #[path = "../../../avro-runtime/tests/message/registry/server.rs"]
 mod server;
@@ -62,12 +65,30 @@ fn command(args: &[&str], stdin: impl AsRef<[u8]>) -> Command {
     input.write_all(stdin.as_ref()).unwrap();
     input.rewind().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_avroc"));
+    command.env_remove("GITHUB_WORKSPACE");
     command.env_remove("AVROC_REGISTRY_LOGIN").env_remove("AVROC_REGISTRY_TOKEN");
     for proxy in ["ALL_PROXY", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"] {
         command.env_remove(proxy).env_remove(proxy.to_lowercase());
     }
     command.args(args).stdin(input);
     command
+}
+
+/// Writes each text to its path under `dir`, and makes the folders on the way.
+fn write_files(dir: &Path, files: &[(&str, &str)]) {
+    for (path, text) in files {
+        let path = dir.join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+}
+
+/// Runs `avroc` with the words of `line`, and checks its status and a part of all that it prints.
+#[track_caller]
+fn expect(dir: &Path, line: &str, status: i32, part: &str) {
+    let run = avroc(dir, &line.split(' ').collect::<Vec<_>>(), "");
+    let text = String::from_utf8(run.stdout).unwrap() + &run.stderr;
+    assert!(run.status == status && text.contains(part), "{line}: {}: {text}", run.status);
 }
 
 fn avroc(dir: &Path, args: &[&str], stdin: impl AsRef<[u8]>) -> Run {

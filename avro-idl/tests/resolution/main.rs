@@ -1,5 +1,7 @@
 //! Resolution plans and compatibility reports.
 
+#[cfg(feature = "tooling")]
+mod diff;
 mod folders;
 mod names;
 mod plans;

@@ -1,10 +1,11 @@
 //! The rules about docs and the style of names, which are off by default.
 
-use avro_idl::ir::{Definition, Span};
+use avro_idl::ir::{Definition, Named, Span};
 use avro_idl::quote;
 use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 
 use crate::file::{File, Found, Owner};
+use crate::finding::Finding;
 use crate::rule::Rule;
 
 pub(crate) fn docs<'a>(file: &File<'a>) -> Found<'a> {
@@ -62,38 +63,49 @@ impl Style {
 }
 
 pub(crate) fn names<'a>(file: &File<'a>) -> Found<'a> {
-    let mut found = Vec::new();
-    let mut check = |owner: Owner<'a>, span: Span, kind: &str, name: &str, style: Style| {
-        if style.fits(name) {
-            return;
-        }
-        let (style, better) = style.apply(name);
+    let misfit = |span: Span, kind: &str, name: &str, style: Style| {
+        let (style, better) = (!style.fits(name)).then(|| style.apply(name))?;
         let message = format!("the {kind} {} is not in {style}", quote(name));
-        let caution = match owner.other {
-            Some(_) => ", unless data has been written with it: a symbol can't have an alias",
-            None => ", and keep the old name as an alias if data has been written with it",
-        };
-        let finding = file.finding(Rule::NamingStyle, span, message);
-        found.push((owner, finding.help(format!("call it {}{caution}", quote(&better)))));
+        let help = format!(
+            "call it {}, and keep the old name as an alias if data has been written with it",
+            quote(&better)
+        );
+        Some(file.finding(Rule::NamingStyle, span, message).help(help))
     };
 
     // Both styles of field are common, so a file is held to the one that most of its fields have.
     let count = |style: Style| file.fields().filter(|(_, field)| style.fits(&field.name)).count();
-    let field_style = if count(Style::Snake) > count(Style::LowerCamel) {
-        Style::Snake
-    } else {
-        Style::LowerCamel
-    };
+    let is_snake = count(Style::Snake) > count(Style::LowerCamel);
+    let field_style = if is_snake { Style::Snake } else { Style::LowerCamel };
+
+    let mut found = Vec::new();
     for (named, field) in file.fields() {
-        check(Owner::field(named, field), field.span, "field", &field.name, field_style);
+        let finding = misfit(field.span, "field", &field.name, field_style);
+        found.extend(finding.map(|finding| (Owner::field(named, field), finding)));
     }
     for named in &file.types {
-        check(Owner::named(named), named.span, "type", named.name.simple(), Style::UpperCamel);
-        let Definition::Enum { symbols, .. } = &named.definition else { continue };
-        for (symbol, bytes) in symbols.iter().zip(file.symbols(named)) {
-            let owner = Owner { other: Some(bytes.start), ..Owner::named(named) };
-            check(owner, file.span(bytes), "symbol", symbol, Style::UpperSnake);
-        }
+        let findings = [
+            misfit(named.span, "type", named.name.simple(), Style::UpperCamel),
+            symbols(file, named),
+        ];
+        found.extend(findings.into_iter().flatten().map(|finding| (Owner::named(named), finding)));
     }
     found
+}
+
+/// An enum gets one finding, since its symbols mostly share one style.
+fn symbols(file: &File<'_>, named: &Named) -> Option<Finding> {
+    let Definition::Enum { symbols, .. } = &named.definition else { return None };
+    let mut misfits = symbols.iter().filter(|symbol| !Style::UpperSnake.fits(symbol));
+    let first = misfits.next()?;
+    let (style, better) = Style::UpperSnake.apply(first);
+    let (first, better) = (quote(first), quote(&better));
+    let message = match misfits.count() {
+        0 => format!("the symbol {first} is not in {style}"),
+        more => format!("the symbols {first} and {more} more are not in {style}"),
+    };
+    let help = format!(
+        "write {better}, unless data has been written with it: a symbol can't have an alias"
+    );
+    Some(file.finding(Rule::NamingStyle, named.span, message).help(help))
 }

@@ -45,7 +45,6 @@ const DIRECTIONS: [Direction; 2] = [Direction::Backward, Direction::Forward];
 /// # Ok::<(), avro_idl::Error>(())
 /// ```
 #[derive(Clone)]
-#[must_use]
 pub struct Diff {
     changes: Vec<Change>,
 }
