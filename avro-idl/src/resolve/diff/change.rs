@@ -129,6 +129,9 @@ impl fmt::Display for Change {
         f.write_str(&wording::at_path(&self.path, &self.message))?;
         match &self.effects {
             [Effect::Safe, Effect::Safe] => f.write_str("\n  safe in both directions"),
+            [Effect::NotReached, Effect::NotReached] => {
+                f.write_str("\n  not reached in either direction")
+            }
             [backward, forward] => write!(f, "\n  backward: {backward}\n  forward: {forward}"),
         }
     }

@@ -15,6 +15,8 @@ use crate::resolve::wording::describe;
 use crate::text::printable_name;
 
 const SAFE: [Effect; 2] = [Effect::Safe, Effect::Safe];
+/// The effects of removing a type that another used, which is judged where it was used.
+const NOT_REACHED: [Effect; 2] = [Effect::NotReached, Effect::NotReached];
 
 /// All pairs here are of old and new.
 pub(super) struct Comparison<'g, 'a> {
@@ -75,7 +77,7 @@ impl<'g, 'a> Comparison<'g, 'a> {
             self.changes.push(removed(
                 old.table,
                 &old.table.reference(id),
-                of_removal(id).unwrap_or(SAFE),
+                of_removal(id).unwrap_or(NOT_REACHED),
             ));
         }
         for root in compared.removed.iter().filter(|root| root.named_id().is_none()) {

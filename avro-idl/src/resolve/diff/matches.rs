@@ -1,12 +1,16 @@
 //! Which new named type stands for which old one: by their names, or else by a guess.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::mem::discriminant;
 
 use super::Version;
+use super::members::names_are_alike;
 use crate::ir::{Definition, Named, NamedId, Table, Type};
 use crate::resolve::members::Fields;
 use crate::resolve::rules::NamedPair;
+
+/// How many new types are tried for each that is gone, so that large sets take linear time.
+const CANDIDATES: usize = 128;
 
 #[derive(Default)]
 pub(super) struct Matches {
@@ -38,6 +42,7 @@ impl Matches {
         }
         let followed = matches.follow_fields(tables, 0);
         matches.guess_by_members(versions);
+        matches.guess_by_name(versions);
         matches.follow_fields(tables, followed);
         matches
     }
@@ -85,9 +90,27 @@ impl Matches {
         for pair in gone.into_iter().zip(come) {
             let (old, new) = (&tables.0[pair.0], &tables.1[pair.1]);
             let is_free = self.of(pair.0).is_empty() && !self.has_new(pair.1);
-            let is_same_kind = discriminant(&old.definition) == discriminant(&new.definition);
-            if is_free && is_same_kind && (is_sure || are_alike(old, new)) {
+            if is_free && ((is_sure && are_of_one_kind(old, new)) || are_alike(old, new)) {
                 self.add(pair);
+            }
+        }
+    }
+
+    /// Pairs a type that is gone with a new one that is alike, and has nearly its name.
+    fn guess_by_name(&mut self, [old, new]: &[Version<'_>; 2]) {
+        let mut come: VecDeque<_> =
+            new.types.iter().copied().filter(|&id| !self.has_new(id)).collect();
+        let gone: Vec<_> = old.types.iter().copied().filter(|&id| self.of(id).is_empty()).collect();
+        for id in gone {
+            let was = &old.table[id];
+            let candidates = come.iter().take(CANDIDATES).map(|&id| &new.table[id]).enumerate();
+            let nearest = candidates
+                .filter(|(_, is)| {
+                    names_are_alike(was.name.simple(), is.name.simple()) && are_alike(was, is)
+                })
+                .min_by_key(|(_, is)| was.name.simple().len().abs_diff(is.name.simple().len()));
+            if let Some(new) = nearest.map(|(at, _)| at).and_then(|at| come.remove(at)) {
+                self.add((id, new));
             }
         }
     }
@@ -121,8 +144,16 @@ fn members(named: &Named) -> Vec<&str> {
     }
 }
 
-/// Returns whether at least half of the fields or symbols of each are shared.
+fn are_of_one_kind(old: &Named, new: &Named) -> bool {
+    discriminant(&old.definition) == discriminant(&new.definition)
+}
+
+/// Returns whether they are of one kind, and at least half of the fields or symbols of each are
+/// shared.
 fn are_alike(old: &Named, new: &Named) -> bool {
+    if !are_of_one_kind(old, new) {
+        return false;
+    }
     let (old, new) = (members(old), members(new));
     let known: HashSet<_> = old.iter().collect();
     2 * new.iter().filter(|name| known.contains(name)).count() >= old.len().max(new.len())

@@ -129,7 +129,7 @@ fn letters(name: &str) -> String {
 }
 
 /// Returns whether two names differ only in their style or by a slip, or one holds the other.
-fn names_are_alike(old: &str, new: &str) -> bool {
+pub(super) fn names_are_alike(old: &str, new: &str) -> bool {
     let mut names = [letters(old), letters(new)];
     names.sort_by_key(String::len);
     let [short, long] = names;

@@ -89,7 +89,7 @@ fn each_change_has_its_own_path_and_effects() {
         (
             "record A { int x; } record R { A a; }",
             "record B { int y; } record R { B a; }",
-            "R.a type BB; B added ss; A removed ss",
+            "R.a type BB; B added ss; A removed --",
         ),
         ("enum X { A } record R { X x; }", "record X {} record R { X x; }", "X type BB"),
         (
@@ -172,11 +172,12 @@ fn a_change_of_type_says_what_differs() {
 fn sets_of_types_are_compared_type_by_type() {
     let compile = |text| Compiler::new().compile_text("all.avdl", text).unwrap();
     let old = compile(
-        "record Kept { Part p; } record Part {} record Gone { int x; } record Old { int y; }",
+        "record Kept { Part p; } record Part {} record Gone { int x; } record Old { int y; } record XUser { int a; int b; }",
     );
-    let new = compile("record Kept {} record Fresh {} record New { int y; }");
+    let new =
+        compile("record Kept {} record Fresh {} record New { int y; } record User { int a; }");
     assert_eq!(
         outline(&Diff::for_folders(&old, &new).unwrap()),
-        "Kept.p removed sB; New likely-renamed Bw; Fresh added ss; Part removed ss; Gone removed Bw",
+        "Kept.p removed sB; New likely-renamed Bw; User likely-renamed Bw; User.b removed --; Fresh added ss; Part removed --; Gone removed Bw",
     );
 }
