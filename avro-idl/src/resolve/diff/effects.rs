@@ -16,7 +16,10 @@ use crate::resolve::{Direction, wording};
 /// A problem, and its node.
 pub(super) type Located<'g, 'a> = (usize, &'g Problem<'a>);
 
-/// All pairs that it takes are of old and new.
+/// A symbol of an enum, after its position.
+type Symbol<'a> = (usize, &'a str);
+
+/// The effects in one direction. All pairs that it takes are of old and new.
 pub(super) struct Effects<'g, 'a> {
     pub(super) direction: Direction,
     pub(super) graph: &'g Graph<'a>,
@@ -196,7 +199,7 @@ impl<'g, 'a> Effects<'g, 'a> {
     pub(super) fn of_symbols(
         &mut self,
         pair: NamedPair,
-        symbols: (Option<(usize, &str)>, Option<(usize, &str)>),
+        symbols: (Option<Symbol<'_>>, Option<Symbol<'_>>),
     ) -> Effect {
         let Some(&at) = self.named.get(&pair) else { return Effect::NotReached };
         let node = &self.graph.nodes[at];
