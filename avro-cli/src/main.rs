@@ -8,6 +8,7 @@ mod container;
 mod convert;
 mod data;
 mod evolution;
+mod fmt;
 mod generate;
 mod lint;
 mod register;
@@ -52,6 +53,9 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     Schemas(schemas::Command),
+    /// Formats .avdl, .avsc and .avpr files in place, keeping their comments
+    #[command(after_help = "Example:\n  avroc fmt --check schemas/")]
+    Fmt(fmt::Fmt),
     #[command(flatten)]
     Generate(generate::Command),
     /// Finds schemas that are valid but will hurt
@@ -88,6 +92,7 @@ impl Command {
     fn run(self, limits: &Limits) -> Result {
         match self {
             Self::Schemas(command) => command.run(limits),
+            Self::Fmt(command) => command.run(limits),
             Self::Generate(command) => command.run(limits),
             Self::Lint(command) => command.run(limits),
             Self::Evolution(command) => command.run(limits),

@@ -49,6 +49,8 @@ mod load;
 
 // which goes out again as text,
 mod fingerprint;
+#[cfg(feature = "tooling")]
+mod format;
 mod write;
 
 // is handed to the user,
@@ -64,6 +66,8 @@ pub mod resolve;
 pub use compilation::Compilation;
 pub use compiler::Compiler;
 pub use diagnostic::{Diagnostic, Error, Result};
+#[cfg(feature = "tooling")]
+pub use format::format;
 #[doc(hidden)]
 pub use limits::Limit;
 pub use limits::Limits;

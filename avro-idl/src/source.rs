@@ -30,6 +30,15 @@ impl Source {
         Self { name: name.into(), text, marks: OnceLock::new() }
     }
 
+    /// Returns the line end that `text` has, going by its first line.
+    pub fn line_end(text: &str) -> &'static str {
+        match text.find(['\r', '\n']).map(|at| &text.as_bytes()[at..]) {
+            Some([b'\r', b'\n', ..]) => "\r\n",
+            Some([b'\r', ..]) => "\r",
+            _ => "\n",
+        }
+    }
+
     pub(crate) fn location(&self, offset: usize) -> Location {
         let bytes = self.text.as_bytes();
         let marks = self.marks.get_or_init(|| {

@@ -6,6 +6,7 @@ mod container;
 mod convert;
 mod data;
 mod git;
+mod fmt;
 #[cfg(unix)]
 mod hostile;
 mod lint;

@@ -31,6 +31,17 @@ pub trait Files {
     fn name(&self, path: &Path) -> String {
         path.display().to_string()
     }
+
+    /// Returns the file from which to take a type that is used, but neither defined nor imported.
+    /// An editor knows that, and so spares the compiler a search of the import folders.
+    fn defining(&self, _full_name: &str) -> Option<PathBuf> {
+        None
+    }
+
+    /// Returns whether [`defining`](Self::defining) is worth asking.
+    fn knows_definitions(&self) -> bool {
+        false
+    }
 }
 
 /// The file system.
@@ -69,7 +80,7 @@ pub fn has_schema_extension(path: &Path) -> bool {
     format_of(path) != Format::Either
 }
 
-pub(super) fn format_of(path: &Path) -> Format {
+pub(crate) fn format_of(path: &Path) -> Format {
     match path
         .extension()
         .and_then(|extension| extension.to_str())

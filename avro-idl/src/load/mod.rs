@@ -10,8 +10,8 @@ use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(crate) use files::NoFiles;
 pub use files::{Disk, Files, has_schema_extension};
+pub(crate) use files::{NoFiles, format_of};
 use linked::Input;
 pub(crate) use linked::Linked;
 pub use mentions::Mentions;
@@ -125,7 +125,7 @@ impl<'a> Loader<'a> {
     }
 
     fn load_file(&mut self, path: &Path) -> Option<usize> {
-        match self.open_file(path, files::format_of(path)) {
+        match self.open_file(path, format_of(path)) {
             Ok((source, open)) => {
                 open.into_iter().for_each(|open| self.add_items(open));
                 Some(source)
@@ -154,7 +154,7 @@ impl<'a> Loader<'a> {
 
     fn open(&mut self, name: String, bytes: &[u8], format: Format, folder: PathBuf) -> OpenFile {
         let index = self.unlinked.sources.len();
-        let (source, document) = match self.decode(&name, bytes) {
+        let (source, document) = match decode(&name, bytes, self.limits) {
             Ok(text) => {
                 let source = Source::new(name, text);
                 let document = syntax::read(
@@ -172,28 +172,11 @@ impl<'a> Loader<'a> {
                 (Source::new(name, ""), None)
             }
         };
-        let syntax::Document { items, root, protocol } = document.unwrap_or_default();
+        let syntax::Document { items, root, protocol, .. } = document.unwrap_or_default();
         let keeps_messages = protocol.is_some();
         self.unlinked.sources.push(source);
         self.headers.push(Header { root, protocol });
         OpenFile { source: index, folder, items: items.into_iter(), keeps_messages }
-    }
-
-    fn decode<'b>(&self, name: &str, bytes: &'b [u8]) -> Result<&'b str, Diagnostic> {
-        if bytes.len() > self.limits.schema_size {
-            let error = Diagnostic::error(format!("the schema text in `{name}` is too large"));
-            return Err(error.limit(Limit::SchemaSize, self.limits));
-        }
-        if bytes.starts_with(b"Obj\x01") {
-            let error = Diagnostic::error(format!("`{name}` is a container file, not a schema"));
-            return Err(error.help("`avroc getschema` prints its schema"));
-        }
-        str::from_utf8(bytes).map_err(|error| {
-            let valid = Source::new(name, &String::from_utf8_lossy(&bytes[..error.valid_up_to()]));
-            let place = valid.location(valid.text.len());
-            Diagnostic::error(format!("the text is not UTF-8 at {place}"))
-                .help("save the file as UTF-8, not as UTF-16 or in a legacy encoding")
-        })
     }
 
     fn add_items(&mut self, first: OpenFile) {
@@ -292,6 +275,28 @@ impl<'a> Loader<'a> {
             mentions,
         })
     }
+}
+
+/// Returns the text of a schema file, or why it has none.
+pub(crate) fn decode<'b>(
+    name: &str,
+    bytes: &'b [u8],
+    limits: &Limits,
+) -> Result<&'b str, Diagnostic> {
+    if bytes.len() > limits.schema_size {
+        let error = Diagnostic::error(format!("the schema text in `{name}` is too large"));
+        return Err(error.limit(Limit::SchemaSize, limits));
+    }
+    if bytes.starts_with(b"Obj\x01") {
+        let error = Diagnostic::error(format!("`{name}` is a container file, not a schema"));
+        return Err(error.help("`avroc getschema` prints its schema"));
+    }
+    str::from_utf8(bytes).map_err(|error| {
+        let valid = Source::new(name, &String::from_utf8_lossy(&bytes[..error.valid_up_to()]));
+        let place = valid.location(valid.text.len());
+        Diagnostic::error(format!("the text is not UTF-8 at {place}"))
+            .help("save the file as UTF-8, not as UTF-16 or in a legacy encoding")
+    })
 }
 
 /// Keeps one message of each name. As in Java, a later message takes the place of an earlier one of

@@ -11,7 +11,7 @@ use crate::syntax::{self, Item, Uses};
 impl Loader<'_> {
     /// Loads only the files that are needed, so that the others may be faulty or in conflict.
     pub(super) fn load_referenced_types(&mut self) {
-        if self.import_dirs.is_empty() {
+        if self.import_dirs.is_empty() && !self.files.knows_definitions() {
             return;
         }
         let mut index = None;
@@ -28,8 +28,12 @@ impl Loader<'_> {
                 if defined.contains(&name) {
                     break;
                 }
-                if let Some((_, path)) = index.get_or_insert_with(|| self.index()).get(&name) {
-                    self.load_file(path);
+                let path = self.files.defining(&name).or_else(|| {
+                    let (_, path) = index.get_or_insert_with(|| self.index()).get(&name)?;
+                    Some(path.clone())
+                });
+                if let Some(path) = path {
+                    self.load_file(&path);
                     break;
                 }
             }
@@ -54,6 +58,8 @@ impl Loader<'_> {
                     &mut uses,
                     &mut report,
                 );
+                // A damaged file must not hide a good one that has the same type.
+                let document = document.filter(|document| !document.is_partial);
                 let items = document.map(|document| document.items).unwrap_or_default();
                 for (from_end, item) in items.iter().rev().enumerate() {
                     let Item::Named(named) = item else { continue };

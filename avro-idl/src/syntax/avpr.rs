@@ -1,14 +1,16 @@
 //! Protocols in JSON.
 
 use super::avsc::doc;
+use super::extent::Role;
 use super::value::{Member, Node, Value};
 use super::{Item, Reader};
-use crate::ir::{Kind, Message, Name, Protocol};
+use crate::ir::{Kind, Message, Name, Protocol, Span};
 use crate::names::reserved;
 
 impl Reader<'_> {
     pub(super) fn json_protocol(&mut self, node: &Node<'_>) {
-        let Some((text, _)) = self.json_name(node, "protocol", "a protocol") else { return };
+        let Some((text, span)) = self.json_name(node, "protocol", "a protocol") else { return };
+        self.declare(Role::Protocol, span, node.span, &[]);
         let name = Name::new(text, self.namespace(node.members(), text).unwrap_or_default());
         for ty in self.optional_array(node, "types") {
             if !matches!(ty.value, Value::Object(_)) {
@@ -50,6 +52,8 @@ impl Reader<'_> {
         let errors = self.optional_array(node, "errors").iter();
         let errors = errors.map(|error| self.json_type(error, namespace)).collect();
         let properties = self.properties(node.members(), reserved::MESSAGE);
+        let whole = Span { end: node.span.end, ..member.key_span };
+        self.declare(Role::Message, member.key_span, whole, &[]);
         Some(Message {
             name: member.key.to_string(),
             doc: doc(node),

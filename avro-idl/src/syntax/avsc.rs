@@ -1,5 +1,6 @@
 //! The parts of a JSON schema that hold no other type: names, references, enums and fixed types.
 
+use super::extent::Role;
 use super::value::{Node, Value};
 use super::{Item, Reader, null_namespace_warning, unlinked};
 use crate::ir::{Definition, Field, Kind, Name, Span, Type};
@@ -93,6 +94,7 @@ impl Reader<'_> {
             self.unreadable(node);
             return None;
         };
+        self.declare(Role::Type, span, node.span, node.members());
         let named = self.named((name.clone(), span), definition, doc(node), node.members());
         self.document.items.push(Item::Named(named));
         Some(self.reference(name, false, span))
@@ -106,6 +108,7 @@ impl Reader<'_> {
 
     pub(super) fn json_field(&mut self, node: &Node<'_>, ty: Type) -> Option<Field> {
         let name = self.json_name(node, "name", "a field")?;
+        self.declare(Role::Field, name.1, node.span, node.members());
         Some(self.field(name, ty, doc(node), node.get("default"), node.members()))
     }
 
@@ -113,7 +116,10 @@ impl Reader<'_> {
         let mut symbols = Vec::new();
         for symbol in self.required_array(node, "symbols", "an enum")? {
             match symbol.as_str() {
-                Some(text) => symbols.push((text, symbol.span)),
+                Some(text) => {
+                    self.declare(Role::Symbol, symbol.span, symbol.span, &[]);
+                    symbols.push((text, symbol.span));
+                }
                 None => self.report.error(self.wrong_value(symbol, "an enum symbol", "a string")),
             }
         }

@@ -3,45 +3,55 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::scan::{self, Lexeme};
+use pest::iterators::Pairs;
+
+use super::grammar::{Rule, range_of};
 
 /// The doc comments of a text that no declaration has taken yet.
 #[derive(Default)]
 pub(super) struct Docs {
     /// The last comment before each token, by the token's offset.
     before: HashMap<usize, Range<usize>>,
-    /// Comments that another follows, or nothing.
+    /// Doc comments that another follows.
     orphans: Vec<Range<usize>>,
 }
 
 impl Docs {
-    pub(super) fn new(text: &str) -> Self {
-        let mut docs = Self::default();
-        let mut last = None;
-        for (lexeme, range) in scan::lexemes(text) {
-            match lexeme {
-                Lexeme::DocComment => docs.orphans.extend(last.replace(range)),
-                Lexeme::Comment => {}
-                _ => {
-                    if let Some(comment) = last.take() {
-                        docs.before.insert(range.start, comment);
-                    }
-                }
+    pub(super) fn new(file: &Pairs<'_, Rule>) -> Self {
+        let (mut docs, text) = (Self::default(), file.get_input());
+        if !text.contains("/**") {
+            return docs;
+        }
+        // The last doc comment of a run of comments, and where the text goes on after that run.
+        let (mut last, mut next) = (None, 0);
+        for pair in file.clone().flatten() {
+            let rule @ (Rule::doc_comment | Rule::plain_comment) = pair.as_rule() else { continue };
+            let range = range_of(&pair);
+            if range.start != next {
+                docs.before.extend(last.take().map(|comment| (next, comment)));
+            }
+            next = text.len() - text[range.end..].trim_ascii_start().len();
+            if rule == Rule::doc_comment {
+                docs.orphans.extend(last.replace(range));
             }
         }
-        docs.orphans.extend(last);
+        docs.before.extend(last.map(|comment| (next, comment)));
         docs
     }
 
     /// Returns the doc of the declaration that starts at `offset`.
     pub(super) fn take(&mut self, text: &str, offset: usize) -> Option<String> {
-        let comment = self.before.remove(&offset)?;
-        Some(strip_margin(text[comment.start + 3..comment.end - 2].trim_matches(|c| c <= ' ')))
+        self.before.remove(&offset).map(|comment| text_of(&text[comment]))
     }
 
     pub(super) fn into_unused(self) -> impl Iterator<Item = Range<usize>> {
         self.orphans.into_iter().chain(self.before.into_values())
     }
+}
+
+/// Returns the doc that a whole doc comment stands for.
+pub(crate) fn text_of(comment: &str) -> String {
+    strip_margin(comment[3..comment.len() - 2].trim_matches(|c| c <= ' '))
 }
 
 fn is_space(c: char) -> bool {

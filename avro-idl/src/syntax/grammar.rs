@@ -25,11 +25,11 @@ const SCHEMA_BYTES_PER_PART: usize = 8;
 /// So that a low `Limits::schema_size` refuses no text for its density alone.
 const MIN_PARTS: usize = 1 << 16;
 /// Each repair costs another parse of the text.
-const MAX_REPAIRS: usize = 10;
+pub(super) const MAX_REPAIRS: usize = 10;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "syntax/avro.pest"]
-struct Grammar;
+pub(super) struct Grammar;
 
 pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
@@ -49,8 +49,16 @@ pub(super) fn parts(pair: Pair<'_>) -> impl Iterator<Item = Pair<'_>> {
                 | close_bracket
                 | close_paren
                 | close_angle
+                | skipped_field
+                | skipped_symbol
         )
     })
+}
+
+/// Returns the bytes of the parsed text that `pair` covers.
+pub(super) fn range_of(pair: &Pair<'_>) -> Range<usize> {
+    let span = pair.as_span();
+    span.start()..span.end()
 }
 
 /// One byte to overwrite, after which parsing can go on to further errors.
@@ -87,15 +95,16 @@ impl Reader<'_> {
         Some(brackets)
     }
 
-    /// Parses `text` as `rule`, and hands the result to `read` unless it is beyond repair.
+    /// Parses `text` as `rule`, and hands the result to `read` unless it is beyond repair. The
+    /// repairs that were made stay in `text`.
     pub(super) fn parse<T>(
         &mut self,
         rule: Rule,
-        mut text: Cow<'_, str>,
+        text: &mut Cow<'_, str>,
         read: impl FnOnce(&mut Self, Pairs<'_, Rule>) -> T,
     ) -> Option<T> {
         for _ in 0..MAX_REPAIRS {
-            let error = match Grammar::parse(rule, &text) {
+            let error = match Grammar::parse(rule, text) {
                 Ok(pairs) => return Some(read(self, pairs)),
                 Err(error) => error,
             };
@@ -106,12 +115,25 @@ impl Reader<'_> {
                 self.report.error(error.help("use a larger stack, or lower `Limits::nesting`"));
                 return None;
             };
-            let (error, repair) = self.explain(&text, at, &positives);
+            self.last_syntax_error = Some(at);
+            let (error, repair) = self.explain(text, at, &positives);
             self.report.error(error);
             let (at, replacement) = repair?;
             text.to_mut().replace_range(at..=at, replacement);
         }
         None
+    }
+
+    /// Reports the first fault that `rule` meets when it starts at `start`.
+    pub(super) fn report_fault_from(&mut self, rule: Rule, text: &str, start: usize) {
+        if let Err(error) = Grammar::parse(rule, &text[start..])
+            && let InputLocation::Pos(at) = error.location
+            && let ErrorVariant::ParsingError { positives, .. } = error.variant
+            // After an unclosed quote, there is no telling strings from the rest.
+            && self.unclosed_token(text, start).is_none()
+        {
+            self.report.error(self.explain(text, start + at, &positives).0);
+        }
     }
 
     fn explain(&self, text: &str, at: usize, rules: &[Rule]) -> (Diagnostic, Option<Repair>) {

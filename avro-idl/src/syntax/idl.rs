@@ -5,11 +5,12 @@ use std::borrow::Cow;
 use pest::iterators::Pairs;
 
 use super::docs::Docs;
+use super::extent::Role;
 use super::grammar::{Pair, Rule, parts};
 use super::idl_types::add_default_scale;
 use super::value::Member;
 use super::{Format, Import, Item, Reader, literal};
-use crate::ir::{Definition, Field, Json, Kind, Logical, Message, Name, Protocol, Type};
+use crate::ir::{Definition, Field, Json, Kind, Logical, Message, Name, Protocol, Span, Type};
 use crate::logical::Row;
 use crate::names::{reserved, reserved_keys};
 use crate::text::quote;
@@ -44,16 +45,22 @@ pub(super) fn identifier<'t>(name: &Pair<'t>) -> Cow<'t, str> {
 
 impl<'a> Reader<'a> {
     pub(super) fn idl_file(&mut self, file: Pairs<'_, Rule>) {
-        self.docs = Docs::new(&self.source.text);
+        self.idl_items(file);
+        self.warn_of_unused_text();
+    }
+
+    pub(super) fn idl_items(&mut self, file: Pairs<'_, Rule>) {
+        self.docs = Docs::new(&file);
         let mut namespace = Cow::from("");
         for pair in file {
             match pair.as_rule() {
-                Rule::protocol => self.idl_protocol(pair),
+                Rule::protocol | Rule::damaged_protocol => self.idl_protocol(pair),
                 Rule::namespace => {
                     let name = Parts::after_keyword(pair).required();
                     namespace = identifier(&name);
                     let span = self.span(&name);
                     self.names().check_namespace(&namespace, span);
+                    self.declare(Role::Namespace, span, span, &[]);
                 }
                 Rule::main_schema => {
                     self.document.root =
@@ -62,6 +69,9 @@ impl<'a> Reader<'a> {
                 _ => self.idl_item(pair, &namespace),
             }
         }
+    }
+
+    fn warn_of_unused_text(&mut self) {
         if self.document.items.is_empty()
             && self.document.root.is_none()
             && self.document.protocol.is_none()
@@ -83,7 +93,7 @@ impl<'a> Reader<'a> {
     }
 
     fn idl_protocol(&mut self, pair: Pair<'_>) {
-        let doc = self.idl_doc(&pair);
+        let (doc, whole) = (self.idl_doc(&pair), self.span(&pair));
         let mut parts = Parts::of(pair);
         let annotations = self.annotations(&mut parts);
         self.check_annotations(&annotations, reserved::PROTOCOL, &["namespace"]);
@@ -94,6 +104,7 @@ impl<'a> Reader<'a> {
             self.names().check_namespace(namespace, span);
         }
         self.names().check_identifier(name.simple(), span, "protocol name");
+        self.declare(Role::Protocol, span, whole, &[]);
         for item in parts.0 {
             self.idl_item(item, name.namespace());
         }
@@ -115,6 +126,10 @@ impl<'a> Reader<'a> {
                 }))
             }
             Rule::declaration => self.idl_declaration(pair, namespace),
+            // With parts left out it is no type to compile, but an editor shows what there is.
+            Rule::damaged_declaration if self.is_outlining() => {
+                self.idl_declaration(pair, namespace)
+            }
             Rule::message => Some(Item::Message(self.idl_message(pair, namespace))),
             _ => None,
         };
@@ -122,7 +137,7 @@ impl<'a> Reader<'a> {
     }
 
     fn idl_declaration(&mut self, pair: Pair<'_>, namespace: &str) -> Option<Item> {
-        let doc = self.idl_doc(&pair);
+        let (doc, whole) = (self.idl_doc(&pair), self.span(&pair));
         let mut parts = Parts::of(pair);
         let annotations = self.annotations(&mut parts);
         let mut body = Parts::of(parts.required());
@@ -153,6 +168,7 @@ impl<'a> Reader<'a> {
             return None;
         };
         self.check_annotations(&annotations, reserved_keys(&definition), &["namespace", "aliases"]);
+        self.declare(Role::Type, span, whole, &annotations);
         let mut named = self.named((name, span), definition, doc, &annotations);
         if matches!(named.spelt_logical(), Some(Logical::Decimal { .. })) {
             add_default_scale(&mut named.properties);
@@ -170,7 +186,9 @@ impl<'a> Reader<'a> {
                 );
             }
             let name = parts.required();
-            symbols.push((identifier(&name), self.span(&name)));
+            let span = self.span(&name);
+            self.declare(Role::Symbol, span, span, &[]);
+            symbols.push((identifier(&name), span));
         }
         let symbols: Vec<_> = symbols.iter().map(|(symbol, span)| (&**symbol, *span)).collect();
         let default = body.optional(Rule::name).map(|name| (identifier(&name), self.span(&name)));
@@ -180,7 +198,7 @@ impl<'a> Reader<'a> {
 
     /// Reads one type, and one or more fields of it.
     fn idl_fields(&mut self, pair: Pair<'_>, namespace: &str, fields: &mut Vec<Field>) {
-        let shared_doc = self.idl_doc(&pair);
+        let (shared_doc, whole) = (self.idl_doc(&pair), self.span(&pair));
         let mut parts = Parts::of(pair);
         let written = parts.required();
         let shared_bytes = written.as_str().len() + shared_doc.as_ref().map_or(0, String::len);
@@ -195,7 +213,7 @@ impl<'a> Reader<'a> {
                 return;
             }
             let doc = self.idl_doc(&variable).or_else(|| shared_doc.clone());
-            let mut field = self.idl_variable(variable, ty.clone(), doc);
+            let mut field = self.idl_variable(variable, whole, ty.clone(), doc);
             // `T?` puts the default's branch first, as readers before Avro 1.12 require.
             if let (true, Kind::Union(branches), Some(default)) =
                 (is_shorthand, &mut field.ty.kind, &field.default_json)
@@ -207,29 +225,36 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn idl_variable(&mut self, pair: Pair<'_>, ty: Type, doc: Option<String>) -> Field {
+    fn idl_variable(
+        &mut self,
+        pair: Pair<'_>,
+        whole: Span,
+        ty: Type,
+        doc: Option<String>,
+    ) -> Field {
         let mut parts = Parts::of(pair);
         let annotations = self.annotations(&mut parts);
         self.check_annotations(&annotations, reserved::FIELD, &["order", "aliases"]);
         let name = parts.required();
         let default = parts.optional(Rule::json).map(|json| self.node(Parts::of(json).required()));
-        self.field((&identifier(&name), self.span(&name)), ty, doc, default.as_ref(), &annotations)
+        let span = self.span(&name);
+        self.declare(Role::Field, span, whole, &annotations);
+        self.field((&identifier(&name), span), ty, doc, default.as_ref(), &annotations)
     }
 
     fn idl_message(&mut self, pair: Pair<'_>, namespace: &str) -> Message {
-        let doc = self.idl_doc(&pair);
+        let (doc, whole) = (self.idl_doc(&pair), self.span(&pair));
         let mut parts = Parts::of(pair);
         let annotations = self.annotations(&mut parts);
         self.check_annotations(&annotations, reserved::MESSAGE, &[]);
         let response = parts.required();
-        let response = match response.clone().into_inner().as_str() {
-            "void" => Kind::Null.into(),
-            _ => self.idl_type(response, namespace),
-        };
+        let is_void = Parts::of(response.clone()).0.map(|part| part.as_str()).eq(["void"]);
+        let response = if is_void { Kind::Null.into() } else { self.idl_type(response, namespace) };
         let written = parts.required();
         let name = identifier(&written).into_owned();
         let span = self.span(&written);
         self.names().check_identifier(&name, span, "message name");
+        self.declare(Role::Message, span, whole, &[]);
         let mut request = Vec::new();
         while let Some(parameter) = parts.optional(Rule::parameter) {
             self.idl_fields(parameter, namespace, &mut request);

@@ -7,20 +7,25 @@ mod attributes;
 mod avpr;
 mod avsc;
 mod avsc_types;
-mod docs;
+pub(crate) mod docs;
+mod extent;
 mod grammar;
 mod idl;
 mod idl_types;
 pub(crate) mod literal;
 mod pieces;
+mod recovery;
 #[allow(missing_docs)]
 pub(crate) mod scan;
+#[cfg(feature = "tooling")]
+pub(crate) mod tree;
 mod value;
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use grammar::{Pair, Rule};
+use grammar::Pair;
 
 use crate::diagnostic::{Diagnostic, Error, Report};
 use crate::ir::{Json, Kind, Message, Name, Named, NamedId, Protocol, Source, Span, Type};
@@ -38,6 +43,12 @@ pub(crate) enum Format {
     Either,
 }
 
+impl Format {
+    fn is_idl(self, text: &str) -> bool {
+        self == Self::Idl || (self == Self::Either && scan::is_idl(text))
+    }
+}
+
 /// What one text holds.
 #[derive(Default)]
 pub(crate) struct Document {
@@ -47,6 +58,8 @@ pub(crate) struct Document {
     pub(crate) root: Option<Type>,
     /// Without its messages, which are among the items.
     pub(crate) protocol: Option<Protocol>,
+    /// Whether parts of the text were skipped after a syntax error.
+    pub(crate) is_partial: bool,
 }
 
 pub(crate) enum Item {
@@ -82,7 +95,8 @@ pub(crate) struct Reference {
     pub(crate) span: Span,
 }
 
-/// Reads `source`, whose spans will carry `index`. Gives nothing after a fatal syntax error.
+/// Reads `source`, whose spans will carry `index`. After a syntax error, gives the declarations of
+/// IDL that are whole, and nothing of JSON.
 pub(crate) fn read(
     source: &Source,
     index: usize,
@@ -91,18 +105,11 @@ pub(crate) fn read(
     uses: &mut Uses,
     report: &mut Report,
 ) -> Option<Document> {
-    let is_idl = format == Format::Idl || (format == Format::Either && scan::is_idl(&source.text));
+    let is_idl = format.is_idl(&source.text);
     let mut reader = Reader::new(source, index, is_idl, limits, uses, report);
-    let parsed = if is_idl {
-        reader
-            .check_size()
-            .and_then(|_| reader.parse(Rule::idl_file, (&source.text).into(), Reader::idl_file))
-    } else {
-        reader.json_document().map(|node| reader.json_file(&node))
-    };
+    let parsed = reader.file();
     if parsed.is_none() {
-        let words = source.text.split(|c: char| !c.is_alphanumeric() && c != '_');
-        reader.uses.unreadable.extend(words.map(str::to_owned));
+        reader.mark_unreadable(&source.text);
     }
     parsed.map(|()| reader.document)
 }
@@ -140,6 +147,13 @@ struct Reader<'a> {
     offsets: pieces::Offsets,
     /// The pieces of a deep text that wait for the piece around them, by their start.
     parsed_pieces: HashMap<usize, value::Node<'a>>,
+    /// Where the parser last failed, even if the text could be repaired.
+    last_syntax_error: Option<usize>,
+    /// Where each declaration starts and ends. Only an outline asks for this.
+    extents: Option<Vec<extent::Extent>>,
+    /// Each name, keyword, string, number and comment. Only a syntax tree asks for this.
+    #[cfg(feature = "tooling")]
+    leaves: Option<Vec<(grammar::Rule, Span)>>,
 }
 
 impl<'a> Reader<'a> {
@@ -165,7 +179,30 @@ impl<'a> Reader<'a> {
             repeated_bytes: 0,
             offsets,
             parsed_pieces,
+            last_syntax_error: None,
+            extents: None,
+            #[cfg(feature = "tooling")]
+            leaves: None,
         }
+    }
+
+    /// Reads the whole text into `self.document`.
+    fn file(&mut self) -> Option<()> {
+        if !self.is_idl {
+            let node = self.json_document().or_else(|| self.recover_json())?;
+            self.json_file(&node);
+            return Some(());
+        }
+        self.check_size()?;
+        let mut text = Cow::from(&self.source.text);
+        self.parse(grammar::Rule::idl_file, &mut text, Self::idl_file)
+            .or_else(|| self.recover_idl(&text))
+    }
+
+    /// Notes that any word of `text` may be the name of a type that could not be read.
+    fn mark_unreadable(&mut self, text: &str) {
+        let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        self.uses.unreadable.extend(words.map(str::to_owned));
     }
 
     fn names(&mut self) -> NameChecker<'_> {
@@ -180,8 +217,7 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn span(&self, pair: &Pair<'_>) -> Span {
-        let span = pair.as_span();
-        self.range(span.start()..span.end())
+        self.range(grammar::range_of(pair))
     }
 
     fn at(&self, span: Span, message: impl AsRef<str>) -> Diagnostic {

@@ -89,7 +89,9 @@ impl<'a> Reader<'a> {
             self.offsets.runs.push((text.len(), start));
             text += &source[start..end];
         }
-        let node = self.parse(Rule::json_file, text, |reader, file| {
+        let node = self.parse(Rule::json_file, &mut text, |reader, file| {
+            #[cfg(feature = "tooling")]
+            reader.keep_leaves(&file);
             file.flat_map(parts).next().map(|value| reader.node(value))
         });
         self.offsets.runs.clear();

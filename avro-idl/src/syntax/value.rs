@@ -105,9 +105,8 @@ impl<'t> Node<'t> {
     }
 }
 
-/// In JSON, a comment is the only pair that is no value.
-fn is_no_comment(pair: &Pair<'_>) -> bool {
-    pair.as_rule() != Rule::comment
+fn is_key_or_value(pair: &Pair<'_>) -> bool {
+    !matches!(pair.as_rule(), Rule::comment | Rule::skipped_json)
 }
 
 pub(super) fn find<'n, 't>(members: &'n [Member<'t>], key: &str) -> Option<&'n Node<'t>> {
@@ -158,9 +157,9 @@ impl<'a> Reader<'a> {
             return node;
         }
         let value = match pair.as_rule() {
-            Rule::string => Value::String(self.string_at(span)),
-            Rule::object => Value::Object(self.object(pair)),
-            Rule::list => Value::Array(self.list(pair)),
+            Rule::string | Rule::line_string => Value::String(self.string_at(span)),
+            Rule::object | Rule::damaged_object => Value::Object(self.object(pair)),
+            Rule::list | Rule::damaged_list => Value::Array(self.list(pair)),
             _ => self.word(span),
         };
         Node::new(value, span)
@@ -169,7 +168,7 @@ impl<'a> Reader<'a> {
     fn list(&mut self, pair: Pair<'_>) -> Vec<Node<'a>> {
         let pairs = pair.into_inner();
         let mut items = Vec::with_capacity(pairs.len());
-        for item in pairs.filter(is_no_comment) {
+        for item in pairs.filter(is_key_or_value) {
             items.push(self.node(item));
         }
         items
@@ -178,7 +177,7 @@ impl<'a> Reader<'a> {
     fn object(&mut self, pair: Pair<'_>) -> Vec<Member<'a>> {
         let pairs = pair.into_inner();
         let mut members = Vec::with_capacity(pairs.len() / 2);
-        let mut parts = pairs.filter(is_no_comment);
+        let mut parts = pairs.filter(is_key_or_value);
         while let (Some(key), Some(value)) = (parts.next(), parts.next()) {
             let key_span = self.span(&key);
             members.push(Member {

@@ -7,15 +7,15 @@ use std::path::{Path, PathBuf};
 use avro_idl::{Compilation, Compiler, Schema};
 use serde_json::Value;
 
-fn corpus() -> PathBuf {
+pub(crate) fn corpus() -> PathBuf {
     std::env::var_os("AVRO_CORPUS").expect("AVRO_CORPUS names the corpus").into()
 }
 
-fn read_json(path: &Path) -> Value {
+pub(crate) fn read_json(path: &Path) -> Value {
     serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap()
 }
 
-fn paths(list: &Value) -> impl Iterator<Item = PathBuf> {
+pub(crate) fn paths(list: &Value) -> impl Iterator<Item = PathBuf> {
     list.as_array().into_iter().flatten().map(|path| corpus().join(path.as_str().unwrap()))
 }
 

@@ -6,10 +6,13 @@ mod defaults;
 mod diagnostics;
 mod files;
 mod fixtures;
+#[cfg(feature = "tooling")]
+mod format;
 mod idl;
 mod lenient;
 mod limits;
 mod projection;
+mod recovery;
 mod round_trip;
 mod sameness;
 mod views;

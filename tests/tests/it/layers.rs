@@ -12,7 +12,7 @@ const LAYERS: [(&str, &str); 7] = [
     (
         "avro-idl/src/lib.rs",
         "limits text json source logical ir diagnostic field_ids names same syntax link load \
-         fingerprint write schema compilation compiler resolve",
+         fingerprint format write schema compilation compiler resolve",
     ),
     (
         "avro-codegen/src/lib.rs",
@@ -32,7 +32,7 @@ const LAYERS: [(&str, &str); 7] = [
     ("avro-arrow/src/lib.rs", "schema options columns encode file message"),
     (
         "avro-cli/src/main.rs",
-        "failure paths output io limits registry git report schema_args schemas lint generate evolution register container convert data",
+        "failure paths output io limits registry git report schema_args schemas fmt lint generate evolution register container convert data",
     ),
 ];
 
