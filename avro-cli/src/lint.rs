@@ -1,5 +1,6 @@
 //! The command `lint`.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -85,14 +86,18 @@ impl Lint {
         let linter = Linter::new(compilation);
         let mut configs = HashMap::new();
         let lint = |file| {
-            let folder = Path::new(file).parent();
-            if !configs.contains_key(&folder) {
-                let config = self.enable.iter().copied().fold(Config::find(file)?, Config::enable);
-                configs.insert(folder, self.allow.iter().copied().fold(config, Config::allow));
-            }
-            Ok((file, linter.lint(file, &configs[&folder])))
+            let config = match configs.entry(Path::new(file).parent()) {
+                Entry::Occupied(of_folder) => of_folder.into_mut(),
+                Entry::Vacant(of_folder) => of_folder.insert(self.config(file)?),
+            };
+            Ok((file, linter.lint(file, config)))
         };
         linter.inputs().map(lint).collect()
+    }
+
+    fn config(&self, file: &str) -> Result<Config> {
+        let config = self.enable.iter().copied().fold(Config::find(file)?, Config::enable);
+        Ok(self.allow.iter().copied().fold(config, Config::allow))
     }
 }
 
