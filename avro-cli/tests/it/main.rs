@@ -5,8 +5,8 @@ mod container;
 #[cfg(feature = "convert")]
 mod convert;
 mod data;
-mod git;
 mod fmt;
+mod git;
 #[cfg(unix)]
 mod hostile;
 mod lint;
