@@ -11,6 +11,8 @@ mod evolution;
 mod fmt;
 mod generate;
 mod lint;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod register;
 mod schemas;
 
@@ -78,6 +80,10 @@ enum Command {
         after_help = "Example:\n  avroc convert --fields id,address.city orders/ orders.parquet"
     )]
     Convert(convert::Convert),
+    /// Runs a language server for editors, on standard input and output
+    #[cfg(feature = "lsp")]
+    #[command(after_help = "Example, as an editor's command:\n  avroc lsp -I vendor/schemas")]
+    Lsp(lsp::Lsp),
     /// Prints a completion script for a shell
     #[command(
         after_help = "Example:\n  avroc completions bash > ~/.local/share/bash-completion/completions/avroc"
@@ -101,6 +107,8 @@ impl Command {
             Self::Data(command) => command.run(limits),
             #[cfg(feature = "convert")]
             Self::Convert(command) => command.run(limits),
+            #[cfg(feature = "lsp")]
+            Self::Lsp(command) => command.run(limits),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "avroc", &mut script);

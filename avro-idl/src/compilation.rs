@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::ir::{Kind, NamedId, Table, Type};
+use crate::ir::{Kind, Message, NamedId, Table, Type};
 use crate::load::{Linked, Mentions};
 use crate::text::{quote, suggest};
 use crate::{Diagnostic, Result, Schema, write};
@@ -136,6 +136,12 @@ impl Compilation {
     #[doc(hidden)]
     pub fn mentions(&self) -> &Mentions {
         &self.0.mentions
+    }
+
+    /// Returns the messages of the protocol of a single input.
+    #[doc(hidden)]
+    pub fn messages(&self) -> &[Message] {
+        self.0.protocol.as_ref().map_or(&[], |protocol| &protocol.messages)
     }
 
     /// Returns each input whose top-level type has no name, such as a union.

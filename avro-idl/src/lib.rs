@@ -72,10 +72,17 @@ pub use format::format;
 pub use limits::Limit;
 pub use limits::Limits;
 #[doc(hidden)]
-pub use load::{Disk, Files, Mentions, has_schema_extension};
+pub use load::{Disk, Files, Mentions, has_schema_extension, import_path};
+#[doc(hidden)]
+pub use names::PRIMITIVES;
 pub use schema::Schema;
 pub use source::Location;
+#[cfg(feature = "tooling")]
+#[doc(hidden)]
+pub use syntax::outline;
 #[doc(hidden)]
 pub use syntax::scan::{Lexeme, lexemes};
 #[doc(hidden)]
 pub use text::{clip, is_unprintable, printable, quote, suggest};
+#[doc(hidden)]
+pub use write::idl_identifier;

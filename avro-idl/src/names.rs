@@ -6,7 +6,8 @@ use crate::diagnostic::{Diagnostic, Report};
 use crate::ir::{Definition, Kind, Name, Source, Span};
 use crate::text::{quote, quote_list};
 
-pub(crate) const PRIMITIVES: [&str; 8] =
+/// The names of the primitive types.
+pub const PRIMITIVES: [&str; 8] =
     ["null", "boolean", "int", "long", "float", "double", "bytes", "string"];
 
 pub(crate) fn primitive(name: &str) -> Option<Kind> {

@@ -10,6 +10,8 @@ mod git;
 #[cfg(unix)]
 mod hostile;
 mod lint;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod message;
 #[cfg(unix)]
 mod output;

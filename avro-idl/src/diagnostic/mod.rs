@@ -26,6 +26,7 @@ pub struct Diagnostic {
     message: String,
     excerpts: Vec<Excerpt>,
     helps: Vec<String>,
+    replacement: Option<Box<str>>,
 }
 
 impl Diagnostic {
@@ -68,6 +69,12 @@ impl Diagnostic {
         self.rule
     }
 
+    /// Returns what was most likely meant in place of the cause, without any quotes around it.
+    #[doc(hidden)]
+    pub fn replacement(&self) -> Option<&str> {
+        self.replacement.as_deref()
+    }
+
     /// Returns the lines that say what to do.
     #[doc(hidden)]
     pub fn helps(&self) -> &[String] {
@@ -96,6 +103,7 @@ impl Diagnostic {
             message,
             excerpts: Vec::new(),
             helps: Vec::new(),
+            replacement: None,
         }
     }
 
@@ -134,9 +142,14 @@ impl Diagnostic {
         self
     }
 
+    /// Notes the text that would mend the first marked place.
+    pub(crate) fn replace_with(self, text: &str) -> Self {
+        Self { replacement: Some(text.into()), ..self }
+    }
+
     pub(crate) fn did_you_mean(self, name: Option<&str>) -> Self {
         match name {
-            Some(name) => self.help(format!("did you mean {}?", quote(name))),
+            Some(name) => self.help(format!("did you mean {}?", quote(name))).replace_with(name),
             None => self,
         }
     }

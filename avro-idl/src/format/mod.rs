@@ -13,8 +13,9 @@ use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{Limit, Limits};
-use crate::load::{decode, format_of};
+use crate::load::decode;
 use crate::source::Source;
+use crate::syntax::Format;
 use crate::syntax::tree::Tree;
 use layout::Layout;
 
@@ -42,7 +43,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 pub fn format(name: &str, text: impl AsRef<[u8]>, limits: &Limits) -> Result<String> {
     let text = decode(name, text.as_ref(), limits)?;
     let source = Source::new(name, text);
-    let tree = Tree::parse(&source, format_of(Path::new(name)), limits)?;
+    let tree = Tree::parse(&source, Format::of(Path::new(name)), limits)?;
 
     let mut layout = Layout::new(&source.text, &tree);
     match &tree.items {

@@ -57,34 +57,12 @@ impl Table {
     /// Returns what tells `ty` from the other branches of a union: a full name, or `int`, `array`,
     /// ...
     pub fn branch_name<'a>(&'a self, ty: &Type) -> &'a str {
-        match ty.kind {
-            Kind::Null => "null",
-            Kind::Boolean => "boolean",
-            Kind::Int => "int",
-            Kind::Long => "long",
-            Kind::Float => "float",
-            Kind::Double => "double",
-            Kind::Bytes => "bytes",
-            Kind::String => "string",
-            Kind::Array(_) => "array",
-            Kind::Map(_) => "map",
-            Kind::Union(_) => "union",
-            Kind::Named(id) => self[id].name.full(),
-        }
+        ty.branch_name(&|id| self[id].name.full())
     }
 
     /// Returns `ty` in a few words of IDL, for messages: `array<union { null, timestamp-millis }>`.
     pub fn display(&self, ty: &Type) -> String {
-        match (&ty.kind, ty.logical) {
-            (Kind::Array(items), _) => format!("array<{}>", self.display(items)),
-            (Kind::Map(values), _) => format!("map<{}>", self.display(values)),
-            (Kind::Union(branches), _) => {
-                let branches: Vec<_> = branches.iter().map(|ty| self.display(ty)).collect();
-                format!("union {{ {} }}", branches.join(", "))
-            }
-            (_, Some(logical)) => logical.to_string(),
-            (_, None) => self.branch_name(ty).to_owned(),
-        }
+        ty.display(&|id| self[id].name.full())
     }
 
     /// Returns the file, line and column of `span`, unless it is of a type that has no text.
@@ -103,5 +81,38 @@ impl Index<NamedId> for Table {
     #[inline]
     fn index(&self, id: NamedId) -> &Named {
         &self.named[id.0]
+    }
+}
+
+/// These work before linking too, given what to call each named type.
+impl Type {
+    fn branch_name<'a>(&self, name_of: &impl Fn(NamedId) -> &'a str) -> &'a str {
+        match self.kind {
+            Kind::Null => "null",
+            Kind::Boolean => "boolean",
+            Kind::Int => "int",
+            Kind::Long => "long",
+            Kind::Float => "float",
+            Kind::Double => "double",
+            Kind::Bytes => "bytes",
+            Kind::String => "string",
+            Kind::Array(_) => "array",
+            Kind::Map(_) => "map",
+            Kind::Union(_) => "union",
+            Kind::Named(id) => name_of(id),
+        }
+    }
+
+    pub(crate) fn display<'a>(&self, name_of: &impl Fn(NamedId) -> &'a str) -> String {
+        match (&self.kind, self.logical.or_else(|| self.spelt_logical())) {
+            (Kind::Array(items), _) => format!("array<{}>", items.display(name_of)),
+            (Kind::Map(values), _) => format!("map<{}>", values.display(name_of)),
+            (Kind::Union(branches), _) => {
+                let branches: Vec<_> = branches.iter().map(|ty| ty.display(name_of)).collect();
+                format!("union {{ {} }}", branches.join(", "))
+            }
+            (_, Some(logical)) => logical.to_string(),
+            (_, None) => self.branch_name(name_of).to_owned(),
+        }
     }
 }

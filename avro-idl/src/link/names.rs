@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::ir::{NamedId, Table};
 use crate::logical::{self, Row};
-use crate::names::PRIMITIVES;
+use crate::names::{PRIMITIVES, is_name};
 use crate::syntax::{Reference, Uses, null_namespace_warning};
 use crate::text::{quote, suggest};
 
@@ -49,16 +49,19 @@ pub(super) fn resolve(
             comparisons = comparisons.saturating_add(cost);
             let advice = advice(reference).or_else(|| {
                 let near = may_search.then(|| near_name(table, reference))??;
-                Some(format!("did you mean {}?", quote(near)))
+                Some(Advice::Name(near))
             });
             // The type may well be in the file that could not be imported.
             if advice.is_some() || !incomplete.contains(&span.source) {
                 let written = if reference.is_short { name.simple() } else { name.full() };
                 let error = Diagnostic::error(format!("unknown type {}", quote(written)))
                     .label(table, *span, "");
-                report.error(error.help(advice.unwrap_or_else(|| {
-                    format!("define {}, or add the file that does", quote(name.full()))
-                })));
+                report.error(match advice {
+                    Some(Advice::Name(meant)) => error.did_you_mean(Some(meant)),
+                    Some(Advice::Help(help)) => error.help(help),
+                    None => error
+                        .help(format!("define {}, or add the file that does", quote(name.full()))),
+                });
             }
         }
         None
@@ -66,8 +69,14 @@ pub(super) fn resolve(
     uses.references.iter().map(resolve_one).collect()
 }
 
+enum Advice<'a> {
+    /// What to write instead.
+    Name(&'a str),
+    Help(String),
+}
+
 /// Returns help for a word that people bring from other languages, or from the other format.
-fn advice(reference: &Reference) -> Option<String> {
+fn advice(reference: &Reference) -> Option<Advice<'static>> {
     let word = Some(reference.name.simple()).filter(|_| reference.is_short)?;
     let meant = match (word, reference.is_idl) {
         ("integer" | "Integer" | "int32" | "i32" | "short", _) => "int",
@@ -83,21 +92,25 @@ fn advice(reference: &Reference) -> Option<String> {
         ("array" | "list", true) => "array<T>",
         ("map", true) => "map<T>",
         ("array" | "map" | "record" | "enum" | "fixed", false) => {
-            return Some(format!(
+            return Some(Advice::Help(format!(
                 r#"this kind of type is an object of its own: `"type": {{"type": "{word}", ...}}`"#
-            ));
+            )));
         }
         ("union", false) => {
-            return Some(r#"a union is an array of its branches: `["null", "string"]`"#.to_owned());
+            let help = r#"a union is an array of its branches: `["null", "string"]`"#;
+            return Some(Advice::Help(help.to_owned()));
         }
         (_, false) if Row::named(word).is_some() => {
-            return Some(format!(
+            return Some(Advice::Help(format!(
                 r#"a logical type annotates another: `{{"type": ..., "logicalType": "{word}"}}`"#
-            ));
+            )));
         }
         _ => return None,
     };
-    Some(format!("did you mean `{meant}`?"))
+    Some(match is_name(meant) {
+        true => Advice::Name(meant),
+        false => Advice::Help(format!("did you mean `{meant}`?")),
+    })
 }
 
 fn near_name<'a>(table: &'a Table, reference: &Reference) -> Option<&'a str> {

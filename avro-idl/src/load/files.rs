@@ -38,7 +38,7 @@ pub trait Files {
         None
     }
 
-    /// Returns whether [`defining`](Self::defining) is worth asking.
+    /// Returns whether [`defining`](Self::defining) takes the place of that search.
     fn knows_definitions(&self) -> bool {
         false
     }
@@ -77,20 +77,7 @@ impl Files for NoFiles {
 
 /// Returns whether `path` ends in `.avdl`, `.avsc` or `.avpr`.
 pub fn has_schema_extension(path: &Path) -> bool {
-    format_of(path) != Format::Either
-}
-
-pub(crate) fn format_of(path: &Path) -> Format {
-    match path
-        .extension()
-        .and_then(|extension| extension.to_str())
-        .map(str::to_ascii_lowercase)
-        .as_deref()
-    {
-        Some("avdl") => Format::Idl,
-        Some("avsc" | "avpr") => Format::Json,
-        _ => Format::Either,
-    }
+    Format::of(path) != Format::Either
 }
 
 /// Returns the schema files under `folder`, in order. Hidden entries are editors' and tools' own.
@@ -119,7 +106,7 @@ fn schemas_in(folder: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Er
 }
 
 /// Returns `folder` and `relative` joined, with `..` resolved by spelling as in Java.
-pub(super) fn join(folder: &Path, relative: &str) -> PathBuf {
+pub fn import_path(folder: &Path, relative: &str) -> PathBuf {
     let mut path = PathBuf::new();
     for component in folder.join(relative).components() {
         match component {

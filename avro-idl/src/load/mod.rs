@@ -10,8 +10,8 @@ use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use files::{Disk, Files, has_schema_extension};
-pub(crate) use files::{NoFiles, format_of};
+pub(crate) use files::NoFiles;
+pub use files::{Disk, Files, has_schema_extension, import_path};
 use linked::Input;
 pub(crate) use linked::Linked;
 pub use mentions::Mentions;
@@ -125,7 +125,7 @@ impl<'a> Loader<'a> {
     }
 
     fn load_file(&mut self, path: &Path) -> Option<usize> {
-        match self.open_file(path, format_of(path)) {
+        match self.open_file(path, Format::of(path)) {
             Ok((source, open)) => {
                 open.into_iter().for_each(|open| self.add_items(open));
                 Some(source)
@@ -201,7 +201,7 @@ impl<'a> Loader<'a> {
 
     fn import(&mut self, import: &Import, folder: &Path) -> Option<OpenFile> {
         let folders = std::iter::once(folder).chain(self.import_dirs.iter().map(PathBuf::as_path));
-        let paths: Vec<_> = folders.map(|folder| files::join(folder, &import.path)).collect();
+        let paths: Vec<_> = folders.map(|folder| import_path(folder, &import.path)).collect();
         let mut reason = None;
         for path in &paths {
             match self.open_file(path, import.format) {

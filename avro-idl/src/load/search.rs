@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::{Loader, files};
+use super::Loader;
 use crate::diagnostic::Report;
 use crate::ir::Source;
-use crate::syntax::{self, Item, Uses};
+use crate::syntax::{self, Format, Item, Uses};
 
 impl Loader<'_> {
     /// Loads only the files that are needed, so that the others may be faulty or in conflict.
@@ -28,10 +28,12 @@ impl Loader<'_> {
                 if defined.contains(&name) {
                     break;
                 }
-                let path = self.files.defining(&name).or_else(|| {
-                    let (_, path) = index.get_or_insert_with(|| self.index()).get(&name)?;
-                    Some(path.clone())
-                });
+                let path = if self.files.knows_definitions() {
+                    self.files.defining(&name)
+                } else {
+                    let index = index.get_or_insert_with(|| self.index());
+                    index.get(&name).map(|(_, path)| path.clone())
+                };
                 if let Some(path) = path {
                     self.load_file(&path);
                     break;
@@ -53,7 +55,7 @@ impl Loader<'_> {
                 let document = syntax::read(
                     &source,
                     0,
-                    files::format_of(&path),
+                    Format::of(&path),
                     self.limits,
                     &mut uses,
                     &mut report,

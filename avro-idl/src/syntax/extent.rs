@@ -15,7 +15,7 @@ pub(super) enum Role {
     Symbol,
 }
 
-#[expect(dead_code, reason = "only an outline reads it")]
+#[cfg_attr(not(feature = "tooling"), expect(dead_code, reason = "only an outline reads it"))]
 pub(super) struct Extent {
     pub(super) role: Role,
     pub(super) name: Span,

@@ -145,7 +145,7 @@ impl Reader<'_> {
         let previous = scan::tokens(&text[..at]).last();
         if let (Some((Lexeme::Byte(b','), comma)), "}" | "]" | ")" | ";") = (&previous, found) {
             let error = self.at(self.range(comma.clone()), format!("a comma before `{found}`"));
-            return (error.help("remove the comma"), Some((comma.start, " ")));
+            return (error.help("remove the comma").replace_with(""), Some((comma.start, " ")));
         }
 
         let found_text =
@@ -163,7 +163,7 @@ impl Reader<'_> {
             let label = format!("add `{missing}` here");
             let error = Diagnostic::error(message).mark(self.source, self.range(end..end), label);
             let has_room = text.as_bytes()[end].is_ascii_whitespace();
-            return (error, has_room.then_some((end, missing)));
+            return (error.replace_with(missing), has_room.then_some((end, missing)));
         }
 
         let span = self.range(if found.is_empty() { end..end } else { token });
@@ -206,7 +206,7 @@ impl Reader<'_> {
                 "this is read as a message; a type's declaration starts with `record`, `error` or `enum`",
             ),
             "#" => error.help("a comment starts with `//`"),
-            ";" if wants_declaration => error.help("remove the `;`"),
+            ";" if wants_declaration => error.help("remove the `;`").replace_with(""),
             "namespace" | "schema" if wants_declaration => error.help(
                 "a file starts with one `namespace` line, then one `schema` line, then the rest",
             ),

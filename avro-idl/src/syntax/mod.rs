@@ -13,6 +13,9 @@ mod grammar;
 mod idl;
 mod idl_types;
 pub(crate) mod literal;
+#[cfg(feature = "tooling")]
+#[allow(missing_docs)]
+pub mod outline;
 mod pieces;
 mod recovery;
 #[allow(missing_docs)]
@@ -24,6 +27,7 @@ mod value;
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::path::Path;
 
 use grammar::Pair;
 
@@ -44,6 +48,16 @@ pub(crate) enum Format {
 }
 
 impl Format {
+    /// Goes by the extension.
+    pub(crate) fn of(path: &Path) -> Self {
+        let extension = path.extension().and_then(|extension| extension.to_str());
+        match extension.map(str::to_ascii_lowercase).as_deref() {
+            Some("avdl") => Self::Idl,
+            Some("avsc" | "avpr") => Self::Json,
+            _ => Self::Either,
+        }
+    }
+
     fn is_idl(self, text: &str) -> bool {
         self == Self::Idl || (self == Self::Either && scan::is_idl(text))
     }

@@ -71,6 +71,13 @@ pub(crate) fn protocol_idl(
     Ok(writer.out + "}\n")
 }
 
+/// Returns a simple name as IDL spells it, in backticks if it is a keyword, unless it is no name.
+pub fn idl_identifier(name: &str) -> Option<String> {
+    let mut keywords = KEYWORDS.into_iter().chain(PRIMITIVES).chain(logical::idl_keywords());
+    let is_keyword = keywords.any(|keyword| keyword == name);
+    is_name(name).then(|| if is_keyword { format!("`{name}`") } else { name.to_owned() })
+}
+
 struct Writer<'a> {
     table: &'a Table,
     names: HashSet<&'a Name>,
@@ -233,15 +240,8 @@ impl<'a> Writer<'a> {
     }
 
     fn simple_identifier(&self, name: &str, span: Span) -> Result<String> {
-        if !is_name(name) {
-            return Err(self.inexpressible(&format!("the name {}", quote(name)), span));
-        }
-        let mut keywords = KEYWORDS.into_iter().chain(PRIMITIVES).chain(logical::idl_keywords());
-        Ok(if keywords.any(|keyword| keyword == name) {
-            format!("`{name}`")
-        } else {
-            name.to_owned()
-        })
+        idl_identifier(name)
+            .ok_or_else(|| self.inexpressible(&format!("the name {}", quote(name)), span))
     }
 
     fn inexpressible(&self, what: &str, span: Span) -> crate::Error {

@@ -8,7 +8,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use crate::support::path;
 
 /// Each crate's root file, and its top-level modules from the lowest to the highest.
-const LAYERS: [(&str, &str); 7] = [
+const LAYERS: [(&str, &str); 8] = [
     (
         "avro-idl/src/lib.rs",
         "limits text json source logical ir diagnostic field_ids names same syntax link load \
@@ -29,10 +29,15 @@ const LAYERS: [(&str, &str); 7] = [
          value json row order serde file message stream private",
     ),
     ("avro-lint/src/lib.rs", "rule config tokens fix finding file allow rules linter"),
+    (
+        "avro-analysis/src/lib.rs",
+        "place tokens disk file workspace lookup check format navigation hover completion \
+         record_defaults rename",
+    ),
     ("avro-arrow/src/lib.rs", "schema options columns encode file message"),
     (
         "avro-cli/src/main.rs",
-        "failure paths output io limits registry git report schema_args schemas fmt lint generate evolution register container convert data",
+        "failure paths output io limits registry git report schema_args schemas fmt lint lsp generate evolution register container convert data",
     ),
 ];
 
