@@ -10,6 +10,7 @@ pub(crate) struct Derived {
 }
 
 /// Where its schema comes from.
+#[expect(clippy::large_enum_variant, reason = "there is one for each use of the macro")]
 pub(crate) enum Origin {
     /// The type is its own marker.
     Own(Marker),

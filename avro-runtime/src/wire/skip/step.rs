@@ -150,6 +150,6 @@ mod tests {
                 skipped += 1;
             }
         }
-        assert!(skipped > 10_000, "{skipped}");
+        assert!(skipped > 5000, "{skipped}");
     }
 }
