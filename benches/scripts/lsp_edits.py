@@ -97,10 +97,10 @@ def measure(name: str, step: Callable[[int], bool], times: int = EDITS) -> None:
 
 
 def measure_edits(editor: Editor, name: str, path: Path) -> None:
-    """Adds a field, which in turn is linted and has an unknown type."""
+    """Adds a field that gets a lint. A text with an error would take less, as it is not linted."""
     editor.open(path)
     start = path.read_text().removesuffix("}\n")
-    fields = ["  long? added;\n}\n", "  lon added;\n}\n"]
+    fields = ["  long? added;\n}\n", "  long? other;\n}\n"]
     measure(name, lambda number: editor.change(path, start + fields[number % 2]) == 1)
     editor.change(path, path.read_text())
 

@@ -124,9 +124,9 @@ impl Reader<'_> {
         None
     }
 
-    /// Reports the first fault that `rule` meets when it starts at `start`.
-    pub(super) fn report_fault_from(&mut self, rule: Rule, text: &str, start: usize) {
-        if let Err(error) = Grammar::parse(rule, &text[start..])
+    /// Reports the first fault of the declaration at `start`.
+    pub(super) fn report_fault_of_declaration(&mut self, text: &str, start: usize) {
+        if let Err(error) = Grammar::parse(Rule::declaration, &text[start..])
             && let InputLocation::Pos(at) = error.location
             && let ErrorVariant::ParsingError { positives, .. } = error.variant
             // After an unclosed quote, there is no telling strings from the rest.

@@ -17,29 +17,29 @@ const MAX_BYTES: usize = 1 << 20;
 const MAX_DEPTH: usize = 256;
 
 impl<'a> Reader<'a> {
-    /// Reads the declarations of `text` that are whole, and reports a fault for each of the others.
+    /// Reads the declarations of `text` that are whole, and reports a fault for each other record
+    /// or enum.
     pub(super) fn recover_idl(&mut self, text: &str) -> Option<()> {
         let reported = self.last_syntax_error?;
         let file = parse(Rule::damaged_idl, text)?;
-        let mut reports_left = MAX_REPAIRS;
-        // After some faults, what is skipped next is likely the rest of the same declaration.
-        let mut expects_debris = false;
-        for (rule, item) in items(file.clone()) {
-            let is_skipped = match item.as_rule() {
-                Rule::skipped_item => true,
-                Rule::damaged_declaration => false,
-                _ => continue,
-            };
+        let (mut reports_left, mut has_skipped) = (MAX_REPAIRS, false);
+        for item in items(file.clone()) {
             let start = range_of(&item).start;
-            if start > reported && reports_left > 0 && !(is_skipped && expects_debris) {
-                reports_left -= 1;
-                self.report_fault_from(rule, text, start);
+            match item.as_rule() {
+                Rule::damaged_declaration => {
+                    if start > reported && reports_left > 0 {
+                        reports_left -= 1;
+                        self.report_fault_of_declaration(text, start);
+                    }
+                    self.mark_unreadable(item.as_str());
+                }
+                // It gets no error, since it is often the rest of what a stray brace has cut short.
+                Rule::skipped_item => has_skipped = true,
+                _ => {}
             }
-            self.mark_unreadable(item.as_str());
-            expects_debris |= is_skipped || !is_closed(&item);
         }
         // An import or a namespace may have been lost, and with it the meaning of any name.
-        if expects_debris {
+        if has_skipped {
             self.mark_unreadable(text);
         }
         self.idl_items(file);
@@ -72,21 +72,10 @@ fn parse(rule: Rule, text: &str) -> Option<Pairs<'_, Rule>> {
     is_shallow.then_some(file)
 }
 
-/// Returns the items of a file and of its protocol, each with the strict rule that applies there.
-fn items(file: Pairs<'_, Rule>) -> Vec<(Rule, Pair<'_>)> {
-    let mut items = Vec::new();
-    for item in file {
-        match item.as_rule() {
-            Rule::damaged_protocol => {
-                items.extend(item.into_inner().map(|item| (Rule::protocol_rest, item)));
-            }
-            _ => items.push((Rule::file_rest, item)),
-        }
-    }
-    items
-}
-
-fn is_closed(declaration: &Pair<'_>) -> bool {
-    let body = parts(declaration.clone()).last();
-    body.is_some_and(|body| body.into_inner().any(|part| part.as_rule() == Rule::close_brace))
+/// Returns the items of a file, and those of its protocol.
+fn items(file: Pairs<'_, Rule>) -> impl Iterator<Item = Pair<'_>> {
+    file.flat_map(|item| match item.as_rule() {
+        Rule::damaged_protocol => item.into_inner().collect(),
+        _ => vec![item],
+    })
 }

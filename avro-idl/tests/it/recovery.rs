@@ -9,23 +9,17 @@ fn each_damaged_declaration_gets_one_error_and_the_rest_is_checked() {
     let items = "
         record A { int; long = 1; }
         record B { A a; E e; Unrelated c; }
-        enum E { X Y }
-        record C { array<int c; }
-        fixed F(1) record G {}";
+        enum E { X Y } = X;
+        record C { array<int c; }";
     let expected = [
         "expected a name, found `;`",
+        "unknown type `Unrelated`",
         "expected `,` or `}`, found `Y`",
         "expected `>`, found `c`",
-        "expected `;`, found `record`",
     ];
     for text in [items.to_owned(), format!("protocol P {{ {items} }}")] {
         assert_eq!(messages(&compile(&text)), expected);
     }
-    let without_fixed = compile(&items.replace("fixed F(1)", ""));
-    assert_eq!(
-        messages(&without_fixed),
-        [expected[0], "unknown type `Unrelated`", expected[1], expected[2]]
-    );
 }
 
 #[test]
@@ -33,6 +27,7 @@ fn one_fault_causes_no_further_errors() {
     let cases = [
         "record A { record B { int b; } int a; }",
         "record A { int a; \n record B { A a; }",
+        "protocol P { record A { int} a; } record B {} void f(); }",
         "record A { int a; } int b; } record B { A a; }",
         "recrod A { int a; int b; } record B { A a; }",
         "import idl absent; record A { Imported a; }",
