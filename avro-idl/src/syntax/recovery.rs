@@ -3,6 +3,8 @@
 //! The grammar's `damaged_` rules skip what they cannot parse. They run only after the strict rules
 //! have failed, so a good text pays nothing for them, and the first error is always the strict one.
 
+use std::ops::Range;
+
 use pest::iterators::Pairs;
 use pest::{Parser, Token};
 
@@ -23,10 +25,12 @@ impl<'a> Reader<'a> {
         let reported = self.last_syntax_error?;
         let file = parse(Rule::damaged_idl, text)?;
         let (mut reports_left, mut has_skipped) = (MAX_REPAIRS, false);
+        let mut is_first_in_declaration = false;
         for item in items(file.clone()) {
-            let start = range_of(&item).start;
+            let Range { start, end } = range_of(&item);
             match item.as_rule() {
                 Rule::damaged_declaration => {
+                    is_first_in_declaration |= (start..=end).contains(&reported);
                     if start > reported && reports_left > 0 {
                         reports_left -= 1;
                         self.report_fault_of_declaration(text, start);
@@ -38,8 +42,9 @@ impl<'a> Reader<'a> {
                 _ => {}
             }
         }
-        // An import or a namespace may have been lost, and with it the meaning of any name.
-        if has_skipped {
+        // A fault between declarations may have cost an import or a namespace, and with that the
+        // meaning of any name.
+        if has_skipped || !is_first_in_declaration {
             self.mark_unreadable(text);
         }
         self.idl_items(file);

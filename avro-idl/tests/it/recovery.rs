@@ -28,6 +28,8 @@ fn one_fault_causes_no_further_errors() {
         "record A { record B { int b; } int a; }",
         "record A { int a; \n record B { A a; }",
         "protocol P { record A { int} a; } record B {} void f(); }",
+        "protocol n.P { record A {} } record B { A a; } }",
+        "record A { B b; } namespace n; record B {}",
         "record A { int a; } int b; } record B { A a; }",
         "recrod A { int a; int b; } record B { A a; }",
         "import idl absent; record A { Imported a; }",
