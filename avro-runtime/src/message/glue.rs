@@ -34,7 +34,7 @@ impl<'a> Frame<'a> {
     pub fn split_glue(message: &'a [u8], buffer: &'a mut Vec<u8>, limits: &Limits) -> Result<Self> {
         match Self::split_glue_prefix(message, buffer, limits)? {
             (_, Some(rest @ [_, ..])) => {
-                let why = format_args!("{} bytes left over after the zlib data", rest.len());
+                let why = format!("{} bytes left over after the zlib data", rest.len());
                 Err(Error::new(ErrorKind::Malformed, why))
             }
             (frame, _) => Ok(frame),
