@@ -14,7 +14,7 @@ use crate::describe::{Describer, Description};
 use crate::wire::{Decoder, Encoder};
 use crate::{Avro, Result};
 
-/// Asks for a map as an [`EntryArray`] with these field ids.
+/// Asks for a map as an `EntryArray` with these field ids.
 pub struct AsEntries<const KEY: i32, const VALUE: i32>;
 
 /// An array of [`Entry`] that has the logical type `map`.

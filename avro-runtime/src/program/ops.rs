@@ -23,7 +23,7 @@ pub struct Op {
     pub(super) null: Option<Null>,
     /// The branch of the reader's union that takes what `code` reads, if the reader has a union.
     pub branch: Option<u32>,
-    /// Whether that union is a [`Shape::Union`](super::Shape::Union), and not just nullable.
+    /// Whether that union is a `Shape::Union`, and not just nullable.
     pub is_in_wide_union: bool,
     /// The reader's type for what `code` reads.
     pub(crate) node: Node,

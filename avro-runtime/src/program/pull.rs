@@ -38,7 +38,7 @@ pub enum Token<'p, 'de> {
     Symbol(usize, &'p Arc<str>),
     /// Read it with [`Decoder::blocks`].
     Array(&'p Items),
-    /// Read it with [`Decoder::blocks`], and [`Decoder::text`] for each key.
+    /// Read it with [`Decoder::blocks`], and [`Decoder::str_or_invalid`] for each key.
     Map(&'p Items),
     /// Read it with [`Program::fields`].
     Record(&'p RecordOps),
