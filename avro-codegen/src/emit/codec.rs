@@ -1,7 +1,7 @@
 //! The one emitter of encode and decode functions, for generated and derived types alike.
 //!
 //! Its output stands in a block that imports the runtime's hidden module as `_avro`. The functions
-//! are always inlined, because the runtime decides where a type's code is a call.
+//! are inlined, because the runtime decides where a type's code is a call.
 
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -196,6 +196,9 @@ impl Codec {
             Shape::Record(record) if self.can_be_flattened => Some(record.gather_function(&de)),
             _ => None,
         };
+        // Where it is inlined, a wide struct is moved field by field, and several times over.
+        let is_wide = matches!(&self.shape, Shape::Record(record) if record.is_wide());
+        let when = if is_wide { quote!(never) } else { quote!(always) };
         let parameters = quote!(mode: _R, input: &mut _avro::Decoder<#de, '_>);
         let in_place = in_place.map(|body| {
             quote! {
@@ -207,7 +210,7 @@ impl Codec {
         });
         Some(quote! {
             #header {
-                #[inline(always)]
+                #[inline(#when)]
                 fn decode_as<_R: _avro::ReadMode>(#parameters) -> _avro::Result<Self> {
                     #fresh
                 }

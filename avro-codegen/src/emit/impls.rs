@@ -7,10 +7,10 @@ use syn::{Generics, parse_quote};
 
 use super::Emitter;
 use super::codec::{Branch, Codec, Shape};
-use super::marker::{Marker, avro_impl, json_literal, unnamed_description};
+use super::marker::{Inlining, Marker, avro_impl, json_literal, unnamed_description};
 use super::record::Record;
 use super::slot::{FieldSpelling, Slot};
-use super::wide::MOST_INLINED_FIELDS;
+use super::wide::FIELDS_PER_PART;
 use crate::ident::ident;
 use crate::model::{Body, Field, Ty};
 
@@ -41,7 +41,7 @@ impl Emitter<'_> {
         let constants = fields.iter().enumerate().map(|(index, field)| {
             let (constant, marker) = (constant(index, field), self.marker(&field.ty));
             let name = &field.avro.name;
-            if fields.len() > MOST_INLINED_FIELDS {
+            if fields.len() > FIELDS_PER_PART {
                 quote!(const #constant: _avro::Field<#marker, true> = _avro::Field::compact(#name);)
             } else {
                 quote!(const #constant: _avro::Field<#marker> = _avro::Field::new(#name);)
@@ -99,6 +99,9 @@ impl Emitter<'_> {
         let uses = quote!(#(#uses)*);
 
         let mut marker = Marker::declared(table, avro, self.digests, &self.item.name);
+        if let Body::Union(_) = self.item.body {
+            marker.inlining = Inlining::OneHolder;
+        }
         let lenient = self.model.is_doubtful.then(|| quote!(describer.lenient();));
         let describe = match avro.kind {
             Kind::Named(id) => {

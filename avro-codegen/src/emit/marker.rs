@@ -14,8 +14,7 @@ pub struct Marker {
     pub name: Option<String>,
     /// A constant expression for `KIND`.
     pub kind: TokenStream,
-    /// Whether it is an enum, whose code is shorter than a call.
-    pub is_enum: bool,
+    pub inlining: Inlining,
     /// For a union: how many branches it has, and whether one is null.
     pub branches: Option<(usize, TokenStream)>,
     /// A constant expression: whether a datum takes no bytes. Absent means no.
@@ -29,6 +28,18 @@ pub struct Marker {
     pub label: TokenStream,
     /// For a type from a schema file: the patterns that it fits in a checked struct.
     pub patterns: Vec<TokenStream>,
+}
+
+/// What becomes of a type's code where another type holds it.
+#[derive(Clone, Copy, Default)]
+pub enum Inlining {
+    /// It is a call. That ends recursion, and lets many holders share the code.
+    #[default]
+    Call,
+    /// It is inlined, since it is shorter than a call. So is an enum's.
+    Short,
+    /// It is inlined, since the type has one holder. So has a generated union.
+    OneHolder,
 }
 
 impl Marker {
@@ -47,10 +58,11 @@ impl Marker {
             }
             _ => (None, rust_name.to_owned(), None),
         };
+        let is_enum = matches!(ty.kind, Kind::Named(id) if matches!(table[id].definition, Definition::Enum { .. }));
         let branch_name = table.branch_name(ty);
         Self {
             name,
-            is_enum: matches!(ty.kind, Kind::Named(id) if matches!(table[id].definition, Definition::Enum { .. })),
+            inlining: if is_enum { Inlining::Short } else { Inlining::Call },
             branches,
             is_empty: table.is_empty(ty).then(|| quote!(true)),
             describe: TokenStream::new(),
@@ -65,7 +77,15 @@ impl Marker {
     pub fn emit(&self, ident: &Ident, generics: &Generics) -> TokenStream {
         let (parameters, arguments, bounds) = generics.split_for_impl();
         let Self { kind, describe, label, .. } = self;
-        let inlining = if self.is_enum { quote!(HAS_SHORT_CODE) } else { quote!(OUT_OF_LINE) };
+        let inlining = match self.inlining {
+            Inlining::Call => quote!(
+                const OUT_OF_LINE: bool = true;
+            ),
+            Inlining::Short => quote!(
+                const HAS_SHORT_CODE: bool = true;
+            ),
+            Inlining::OneHolder => TokenStream::new(),
+        };
         let name = self.name.iter();
         let is_empty = self.is_empty.iter();
         let branches = self.branches.iter().map(|(count, has_null)| {
@@ -105,7 +125,7 @@ impl Marker {
             impl #parameters _avro::Marker for #ident #arguments #bounds {
                 #(const NAME: &'static str = #name;)*
                 const KIND: u64 = #kind;
-                const #inlining: bool = true;
+                #inlining
                 #(const EMPTY: bool = #is_empty;)*
                 #(#branches)*
                 #(#fields)*

@@ -9,10 +9,9 @@ use syn::{Ident, Index};
 use super::record::{Record, each_in_its_turn};
 use super::slot::{Calls, Slot};
 
-/// A record of up to so many fields is one function, in which all code is inlined.
-pub(super) const MOST_INLINED_FIELDS: usize = 32;
-/// The runtime has tuples of up to so many values.
-const FIELDS_PER_PART: usize = 16;
+/// A record of up to so many fields is one function, in which all code is inlined. It is also the
+/// size of a wider one's parts, and of the runtime's longest tuple.
+pub(super) const FIELDS_PER_PART: usize = 32;
 
 /// Fields that follow one another.
 struct Part<'a> {
@@ -24,7 +23,7 @@ struct Part<'a> {
 impl Record {
     /// Where a flattened struct has its fields is not known here, so its holder stays in one piece.
     pub(super) fn is_wide(&self) -> bool {
-        self.slots.len() > MOST_INLINED_FIELDS && !self.has_flattened()
+        self.slots.len() > FIELDS_PER_PART && !self.has_flattened()
     }
 
     fn parts(&self) -> impl Iterator<Item = Part<'_>> {

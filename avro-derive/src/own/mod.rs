@@ -5,7 +5,7 @@ mod members;
 mod own_marker;
 mod type_properties;
 
-use avro_codegen::__private::{Branch, Marker, Record, Shape, Slot};
+use avro_codegen::__private::{Branch, Inlining, Marker, Record, Shape, Slot};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -98,7 +98,10 @@ impl Own<'_> {
         let head = self.head(&self.item.name(), &self.item.attributes);
         let describe = quote!(describer.symbols::<Self>(#head, &[#(#symbols),*], #default));
         let shape = Shape::Enum(variants.iter().map(|variant| variant.ident.clone()).collect());
-        Derived { shape, schema: Origin::Own(Marker { is_enum: true, ..self.named(describe) }) }
+        Derived {
+            shape,
+            schema: Origin::Own(Marker { inlining: Inlining::Short, ..self.named(describe) }),
+        }
     }
 
     fn union(&self, variants: &[Variant<'_>]) -> Derived {

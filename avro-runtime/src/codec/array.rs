@@ -217,8 +217,10 @@ impl<'de, M: Marker, T: DecodeAs<'de, M>> DecodeAs<'de, Array<M>> for Vec<T> {
                 decode_each_into::<M, T>(self, len - count..len, mode, input)
             },
         )?;
-        while self.len() > len {
-            self.pop().into_iter().for_each(T::recycle);
+        while self.len() > len
+            && let Some(old) = self.pop()
+        {
+            old.recycle();
         }
         Ok(())
     }

@@ -61,7 +61,9 @@ where
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_into<R: ReadMode>(&mut self, mode: R, input: &mut Decoder<'de, '_>) -> Result<()> {
         let Some(mode) = not_null(mode, Nullable::<M, NULL>::NULL_AT) else {
-            self.take().into_iter().for_each(T::recycle);
+            if let Some(old) = self.take() {
+                old.recycle();
+            }
             return Ok(());
         };
         if !std::mem::needs_drop::<T>() {
@@ -83,6 +85,8 @@ where
 
     #[inline(always)]
     fn recycle(self) {
-        self.into_iter().for_each(T::recycle);
+        if let Some(value) = self {
+            value.recycle();
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The parts of a wide record.
 //!
 //! The time to optimize a function grows with the square of its length. So the emitter cuts a wide
-//! record into parts of a few fields, and gives the code of each as a closure. The functions here
+//! record into parts of 32 fields, and gives the code of each as a closure. The functions here
 //! are what keeps those closures from being inlined again.
 
 use std::mem;
@@ -164,4 +164,4 @@ macro_rules! tuples {
     };
 }
 
-tuples!(A B C D E F G H I J K L M N O P);
+tuples!(A B C D E F G H I J K L M N O P Q R S T U V W X Y Z AA AB AC AD AE AF);

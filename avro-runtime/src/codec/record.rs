@@ -38,14 +38,12 @@ impl<'v> Encoder<'v, '_> {
         value: &'v T,
     ) -> Result<()> {
         if const { COMPACT && !M::HAS_SHORT_CODE } {
-            let branch = value.branch();
-            if M::BRANCHES.is_some() {
-                self.index(branch);
-            }
-            if M::NULL_BRANCH == Some(branch) {
-                Ok(())
-            } else {
-                self.call_out_of_line(|out| shared_write(value, out))
+            match M::NULL_BRANCH {
+                Some(null) if null == value.branch() => {
+                    self.index(null);
+                    Ok(())
+                }
+                _ => self.call_out_of_line(|out| shared_write(value, out)),
             }
         } else {
             self.write(value)
@@ -132,7 +130,7 @@ fn shared_write<'v, M: Marker, T: EncodeAs<M>>(
     value: &'v T,
     out: &mut Encoder<'v, '_>,
 ) -> Result<()> {
-    value.encode_as(out)
+    out.write(value)
 }
 
 #[inline(never)]

@@ -100,7 +100,9 @@ impl<'de, 'i> Decoder<'de, 'i> {
     /// taken, so it can stay in registers.
     #[inline(always)]
     pub(crate) fn call_out_of_line<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        let mut copy = *self;
+        // Copied as a whole, it would take wide loads, which stall on fields that were just stored.
+        let mut copy = Self { rest: &[], ..*self };
+        copy.rest = self.rest;
         let result = read(&mut copy);
         (self.rest, self.memory, self.empty_items) = (copy.rest, copy.memory, copy.empty_items);
         self.free_empty_fields = copy.free_empty_fields;

@@ -1,6 +1,7 @@
 //! Hands the parts of a record, an array or a map to a visitor.
 
 use std::borrow::Cow;
+use std::marker::PhantomData;
 use std::slice;
 
 use serde::de::value::{BorrowedStrDeserializer, StrDeserializer};
@@ -76,6 +77,31 @@ impl<'de> SeqAccess<'de> for Fields<'_, 'de, '_> {
     }
 }
 
+/// Lends a sequence to a visitor. serde's own impl for `&mut` would make each element a call.
+pub(super) struct Lent<'s, S>(pub(super) &'s mut S);
+
+impl<'de, S: SeqAccess<'de>> SeqAccess<'de> for Lent<'_, S> {
+    type Error = S::Error;
+
+    #[inline(always)]
+    fn next_element_seed<T: DeserializeSeed<'de>>(
+        &mut self,
+        seed: T,
+    ) -> Result<Option<T::Value>, S::Error> {
+        self.0.next_element_seed(seed)
+    }
+
+    #[inline(always)]
+    fn next_element<T: de::Deserialize<'de>>(&mut self) -> Result<Option<T>, S::Error> {
+        self.0.next_element_seed(PhantomData)
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> Option<usize> {
+        self.0.size_hint()
+    }
+}
+
 #[cold]
 fn left_over(taken: usize, parts: &str) -> Error {
     de::Error::custom(format_args!("the Rust type takes {taken} {parts}, and the data has more"))
@@ -100,7 +126,7 @@ impl<'a, 'de, 'i> Items<'a, 'de, 'i> {
         input.check_stack()?;
         let blocks = BlockCursor::start(items.are_empty, input)?;
         let mut access = Self { context, items, blocks, input };
-        let value = visitor.visit_seq(&mut access)?;
+        let value = visitor.visit_seq(Lent(&mut access))?;
         match access.blocks.next(access.input)? {
             Some(taken) => Err(left_over(taken, "items")),
             None => Ok(value),

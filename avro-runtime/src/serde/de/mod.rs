@@ -10,7 +10,7 @@ mod variant;
 
 use std::cell::Cell;
 
-use access::{Entries, Fields};
+use access::{Entries, Fields, Lent};
 use convert::Wanted;
 use serde::de::{self, Deserialize, DeserializeSeed, SeqAccess, Visitor};
 pub(super) use variant::VariantTable;
@@ -218,7 +218,7 @@ impl<'a, 'de, 'i> Deserializer<'a, 'de, 'i> {
             && record.is_in_order
             && context.bindings.takes_sequence::<V>(context.layout(), record.key, fields)
         {
-            return Fields::visit(context, record, input, |fields| visitor.visit_seq(fields));
+            return Fields::visit(context, record, input, |fields| visitor.visit_seq(Lent(fields)));
         }
         Entries::visit(context, op, input, visitor)
     }
