@@ -86,7 +86,8 @@ fn files_of(path: &Path) -> Vec<Result<PathBuf>> {
 
 /// Returns a unified diff, which `patch -p0` applies.
 fn diff(name: &str, old: &str, new: &str) -> String {
-    let name = printable(name);
+    // `patch` ends a name at its first space, unless a tab follows.
+    let name = format!("{}{}", printable(name), if name.contains(' ') { "\t" } else { "" });
     let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(old, new);
     diff.unified_diff().header(&name, &name).to_string()
 }

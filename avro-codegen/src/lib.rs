@@ -65,7 +65,7 @@ pub mod __private {
     pub use crate::emit::conversion::{Container, Conversion};
     pub use crate::emit::hidden_block;
     pub use crate::emit::marker::{Inlining, Marker, avro_impl, json_literal, unnamed_description};
-    pub use crate::emit::record::Record;
+    pub use crate::emit::record::{Record, hidden_from_locals};
     pub use crate::emit::slot::Slot;
     pub use crate::generate::expand;
 }

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Generics, Lifetime, Type, WherePredicate, parse_quote};
 
+use crate::containers::stand_in;
 use crate::parse::{DefaultValue, Field, Item};
 use crate::syntax::{borrows_a_value, borrows_forever, mentions, words};
 
@@ -30,7 +31,9 @@ fn parts_of(item: &Item<'_>, fields: &[&Field<'_>]) -> Vec<TokenStream> {
             let ty = field.wire_type();
             let words = words(&ty);
             let is_keyed = words.iter().any(|word| word.ends_with("Map") || word.ends_with("Set"))
-                && !field.attributes.has("map_as_array");
+                && !field.attributes.has("map_as_array")
+                // With a lone `u8` or a pair inside, the whole type could meet no bound.
+                && syn::parse2(ty.clone()).is_ok_and(|ty| stand_in(&ty).is_none());
             let is_projected =
                 words.windows(2).any(|w| *parameter == w[0] && (w[1] == ":" || w[1] == "as"));
             let part = if is_projected || is_keyed && !is_recursive(item, &ty) {

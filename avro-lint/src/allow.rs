@@ -60,8 +60,29 @@ impl<'f, 'a> Allowed<'f, 'a> {
         self.declarations.get(self.declarations.partition_point(|&start| start < offset)).copied()
     }
 
-    /// A comment that ends a line of code is for the first name on that line, and any other for the
-    /// next name.
+    /// Returns the declaration of IDL that has just ended at `offset`, on the same line.
+    fn declaration_ending_at(&self, offset: usize) -> Option<usize> {
+        let tokens = &self.file.tokens;
+        let last = tokens
+            .before(offset)
+            .filter(|last| tokens.is_idl && last.start >= self.line_start(offset))?;
+        let types =
+            self.file.types.iter().map(|named| named.span).filter(|name| name.start < offset);
+        let named = types.max_by_key(|name| name.start);
+        let closed =
+            named.filter(|name| tokens.end_of_value(name.end).is_some_and(|end| end <= offset));
+        match (&self.file.text[last], closed) {
+            ("}" | ";", Some(name)) => Some(name.start),
+            (";", None) => self.declarations
+                [..self.declarations.partition_point(|&start| start < offset)]
+                .last()
+                .copied(),
+            _ => None,
+        }
+    }
+
+    /// A comment that ends a line of code is for the first name on that line, or else for the
+    /// declaration that ends there. Any other is for the next name.
     fn read_comment(&mut self, comment: Range<usize>) {
         let text = self.file.text[comment.start + 2..comment.end].trim_end_matches("*/");
         let Some(rest) = text.trim_start().strip_prefix(KEY) else { return };
@@ -76,7 +97,9 @@ impl<'f, 'a> Allowed<'f, 'a> {
         let ends_line = next_token.is_none_or(|next| self.line_start(next.start) > line);
         let on_line =
             self.declaration_after(line).filter(|&start| ends_line && start < comment.start);
-        let place = on_line.or(self.declaration_after(comment.end)).unwrap_or(comment.end);
+        let ended = || self.declaration_ending_at(comment.start).filter(|_| ends_line);
+        let place =
+            on_line.or_else(ended).or(self.declaration_after(comment.end)).unwrap_or(comment.end);
         for name in names.split([',', ':', ' ', '\t', '\n']).filter(|name| !name.is_empty()) {
             self.add(name, (!is_for_file).then_some(place), self.file.span(comment.clone()));
         }

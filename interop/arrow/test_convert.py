@@ -148,3 +148,19 @@ def test_types_that_avro_lacks_are_widened(tmp_path):
     table = pa.table(columns)
     pq.write_table(table, tmp_path / "theirs.parquet")
     assert records(convert(tmp_path / "theirs.parquet", tmp_path / "out.avro")) == table.to_pylist()
+
+
+def test_int96_timestamps_keep_their_years_and_their_digits(tmp_path):
+    far = [datetime(1, 1, 1), None, datetime(9999, 12, 31, 1, 2, 3, 4)]
+    table = pa.table(
+        {
+            "id": [1, 2, 3],
+            "far": pa.array([[at] for at in far], pa.list_(pa.timestamp("us"))),
+            "fine": pa.array([1, None, 2_000_000_001], pa.timestamp("ns")),
+        }
+    )
+    theirs = tmp_path / "theirs.parquet"
+    pq.write_table(table, theirs, use_deprecated_int96_timestamps=True, store_schema=False)
+    ours = pq.read_table(convert(theirs, tmp_path / "ours.parquet"))
+    assert ours["far"].to_pylist() == [[at] for at in far]
+    assert ours["fine"].equals(table["fine"])

@@ -12,6 +12,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::progress::{self, Reading};
 use crate::failure::{Failure, Result, note};
 use crate::io;
+use crate::output::is_same_file;
 
 /// Opens a container file and reads its header.
 pub(super) fn open(path: Option<&Path>, limits: &Limits) -> Result<RawReader<Reading>> {
@@ -20,12 +21,19 @@ pub(super) fn open(path: Option<&Path>, limits: &Limits) -> Result<RawReader<Rea
 
 /// Says which file an error is about.
 pub(crate) fn in_file<E: Display>(path: Option<&Path>) -> impl Fn(E) -> Failure {
-    move |error| Failure::input(format!("{}: {error}", io::input_name(path)))
+    move |error| {
+        // A diagnostic about a schema starts with the word that the command puts first anyway.
+        let error = error.to_string();
+        let why = error.strip_prefix("error: ").unwrap_or(&error);
+        Failure::input(format!("{}: {why}", io::input_name(path)))
+    }
 }
 
 /// The files that a command's arguments stand for.
 pub(crate) struct Inputs {
     pub(crate) files: Vec<PathBuf>,
+    /// Those of the files that were found in a folder.
+    listed: Vec<PathBuf>,
     /// The keys of the `key=value` folders that the files were found in.
     partition_keys: BTreeSet<String>,
 }
@@ -33,7 +41,8 @@ pub(crate) struct Inputs {
 impl Inputs {
     /// Replaces each folder among `paths` by its files. No path at all is standard input.
     pub(crate) fn find(paths: &[PathBuf]) -> Result<Self> {
-        let mut inputs = Self { files: Vec::new(), partition_keys: BTreeSet::new() };
+        let mut inputs =
+            Self { files: Vec::new(), listed: Vec::new(), partition_keys: BTreeSet::new() };
         for path in paths {
             let before = inputs.files.len();
             match io::file_path(Some(path)).filter(|path| path.is_dir()) {
@@ -63,12 +72,28 @@ impl Inputs {
                 Ok(entry) if entry.file_type().is_dir() => {
                     self.partition_keys.extend(partition_key(entry.file_name()));
                 }
-                Ok(entry) => self.files.push(entry.into_path()),
+                Ok(entry) => {
+                    self.files.push(entry.path().into());
+                    self.listed.push(entry.into_path());
+                }
                 Err(error) if is_about_unread_entry(&error) => {}
                 Err(error) => return Err(io::cannot_read(Some(folder), error)),
             }
         }
         Ok(())
+    }
+
+    /// Tells the user if `output` is among the files of a folder. It may be a part that they mean
+    /// to merge the others into, but more often it is the result of the last run.
+    pub(crate) fn note_if_listed(&self, output: Option<&Path>) {
+        if let Some(output) = io::file_path(output)
+            && self.listed.iter().any(|file| is_same_file(Some(file), output))
+        {
+            note(format_args!(
+                "the output `{}` lies in an input folder, so the records that it has now are read too",
+                output.display()
+            ));
+        }
     }
 
     /// Tells the user that a partitioned table has columns that its records lack.

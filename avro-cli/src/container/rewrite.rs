@@ -126,6 +126,7 @@ fn rewrite(
 ) -> Result {
     // Folders are listed before the output's temporary file may appear in one.
     let inputs = Inputs::find(inputs)?;
+    inputs.note_if_listed(output);
     overwrite.check_data(&inputs.files, output)?;
     // Opening an input checks this too, but by then the earlier ones have been written.
     inputs.files.iter().try_for_each(|path| io::refuse_stdout(Some(path)))?;

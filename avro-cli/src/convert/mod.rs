@@ -1,10 +1,12 @@
 //! `avroc convert`: between container files, Parquet and Arrow's IPC formats.
 
 mod format;
+mod int96;
 mod parquet_writer;
 mod select;
 mod sink;
 mod source;
+mod unwind;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -79,6 +81,7 @@ impl Convert {
             limits,
         };
         let inputs = Inputs::find(inputs)?;
+        inputs.note_if_listed(Some(output));
         rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, NonZeroUsize::get))
             .stack_size(crate::limits::stack_size(limits))

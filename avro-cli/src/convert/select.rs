@@ -43,13 +43,15 @@ impl<'a> Selection<'a> {
     pub(super) fn schema(&self, whole: &SchemaRef) -> Result<SchemaRef> {
         let kept = self.apply(&RecordBatch::new_empty(Arc::clone(whole)))?;
         let mut schema = Schema::new(kept.schema().fields().clone());
-        let avro = whole.metadata.get(AVRO_SCHEMA);
-        let avro =
-            avro.and_then(|json| avro_idl::Schema::parse_lenient(json, &Limits::DEFAULT).ok());
-        let avro = avro.and_then(|avro| avro.project(self.paths).ok());
+        let avro = avro_schema(whole).and_then(|avro| avro.project(self.paths).ok());
         schema.metadata.extend(avro.map(|avro| (AVRO_SCHEMA, avro.to_json())));
         Ok(schema.into())
     }
+}
+
+/// Returns the Avro schema that `schema` came from, if it says so.
+pub(super) fn avro_schema(schema: &Schema) -> Option<avro_idl::Schema> {
+    avro_idl::Schema::parse_lenient(schema.metadata.get(AVRO_SCHEMA)?, &Limits::DEFAULT).ok()
 }
 
 /// Returns the rest of `path` if it starts with the field `name`. That is empty for the field itself.
@@ -103,12 +105,12 @@ fn keep(array: &ArrayRef, paths: &[&str]) -> Result<ArrayRef> {
     ))
 }
 
-fn retyped(field: &Field, data_type: &DataType) -> FieldRef {
+pub(super) fn retyped(field: &Field, data_type: &DataType) -> FieldRef {
     Arc::new(field.clone().with_data_type(data_type.clone()))
 }
 
 /// Replaces each field that lies directly in a struct, a list or a map.
-fn map_children(data_type: &DataType, map: impl Fn(&Field) -> FieldRef) -> DataType {
+pub(super) fn map_children(data_type: &DataType, map: impl Fn(&Field) -> FieldRef) -> DataType {
     use DataType::*;
     match data_type {
         Struct(fields) => Struct(fields.iter().map(|field| map(field)).collect()),

@@ -17,7 +17,8 @@ use parquet::arrow::arrow_reader::{
 
 use super::format::Format;
 use super::select::{self, Selection};
-use super::{Job, external, plain};
+use super::unwind::catch_damage;
+use super::{Job, external, int96, plain};
 use crate::container::inputs::in_file;
 use crate::container::progress::{self, Reading};
 use crate::failure::{Failure, Result};
@@ -39,7 +40,7 @@ pub(super) struct Input<'p> {
 
 pub(super) struct Source {
     pub(super) schema: SchemaRef,
-    /// The schema that a container file is read as.
+    /// The schema that a container file is read as, or that another file keeps in its metadata.
     pub(super) avro: Option<Schema>,
     pub(super) batches: Batches,
 }
@@ -85,12 +86,11 @@ impl<'p> Input<'p> {
         let (path, selection) = (self.path, Selection::new(job.fields));
         let opened = match self.format {
             Format::Avro => self.avro(job).map_err(external),
-            Format::Parquet => {
-                self.parquet(job, &selection).and_then(|source| source.keep(&selection))
-            }
-            Format::Arrow => self.arrow_file().and_then(|source| source.keep(&selection)),
-            Format::ArrowStream => StreamReader::try_new(self.into_reader(), None)
-                .and_then(|reader| Source::of(reader).keep(&selection)),
+            Format::Parquet => Source::foreign(job, &selection, || self.parquet(job, &selection)),
+            Format::Arrow => Source::foreign(job, &selection, || self.arrow_file()),
+            Format::ArrowStream => Source::foreign(job, &selection, || {
+                StreamReader::try_new(self.into_reader(), None).map(Source::of)
+            }),
         };
         opened.map_err(|error| -> Failure { in_file(Some(path))(plain(error)) })
     }
@@ -123,10 +123,13 @@ impl<'p> Input<'p> {
     ) -> std::result::Result<Source, ArrowError> {
         let file = self.into_file()?;
         let mut metadata = ArrowReaderMetadata::load(&file, ArrowReaderOptions::new())?;
+        let mut wanted = int96::with_units(metadata.schema(), metadata.parquet_schema(), &file)?;
         if job.target == Format::Arrow {
             // Each row group has dictionaries of its own, and that format has room for only one.
-            let options = ArrowReaderOptions::new()
-                .with_schema(select::without_dictionaries(metadata.schema()));
+            wanted = select::without_dictionaries(&wanted);
+        }
+        if wanted != *metadata.schema() {
+            let options = ArrowReaderOptions::new().with_schema(wanted);
             metadata = ArrowReaderMetadata::try_new(Arc::clone(metadata.metadata()), options)?;
         }
         let whole = Arc::clone(metadata.schema());
@@ -175,6 +178,18 @@ fn decoded_size(group: &parquet::file::metadata::RowGroupMetaData) -> i64 {
 impl Source {
     fn of(reader: impl RecordBatchReader + 'static) -> Self {
         Self { schema: reader.schema(), avro: None, batches: Box::new(reader) }
+    }
+
+    /// Opens a source that is no container file.
+    fn foreign(
+        job: &Job<'_>,
+        selection: &Selection<'_>,
+        open: impl FnOnce() -> std::result::Result<Self, ArrowError>,
+    ) -> std::result::Result<Self, ArrowError> {
+        let Self { schema, mut batches, .. } = catch_damage(open)?.keep(selection)?;
+        let avro = select::avro_schema(&schema).filter(|_| job.schema.is_none());
+        let next = move || catch_damage(|| batches.next().transpose()).transpose();
+        Ok(Self { schema, avro, batches: Box::new(std::iter::from_fn(next)) })
     }
 
     /// Keeps only the selected columns.

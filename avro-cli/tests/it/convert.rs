@@ -122,7 +122,31 @@ fn a_folder_is_joined_only_if_no_field_would_be_lost() {
     folder.run("convert in.avro old.parquet").bytes();
     folder
         .run("convert old.parquet all.parquet x.avro")
-        .assert_fails(1, "all.parquet: column 2 is `b`");
+        .assert_fails(1, "all.parquet: its schema is not the first file's");
+}
+
+#[test]
+fn an_output_that_is_read_as_a_part_of_a_folder_is_noted() {
+    let folder = Folder::new("record R { int a; }");
+    for command in ["convert", "concat"] {
+        let run = folder.run(&format!("{command} . in.avro"));
+        assert!(run.stderr.contains("`in.avro` lies in an input folder"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn no_damage_to_an_arrow_file_makes_a_panic() {
+    let folder = Folder::new("record R { string? a; array<int> b; }");
+    let file = folder.run("convert --to arrow in.avro -").bytes();
+    let mut caught = 0;
+    for at in (8..file.len()).step_by(8).take(130) {
+        let mut damaged = file.clone();
+        damaged[at + 1] ^= 0x40;
+        let run = avroc(folder.path(), &["convert", "-", "out.avro"], damaged);
+        assert!(!run.stderr.contains("panicked"), "byte {at}: {}", run.stderr);
+        caught += usize::from(run.stderr.contains("the file is damaged"));
+    }
+    assert!(caught > 0);
 }
 
 #[test]

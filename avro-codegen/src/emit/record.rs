@@ -1,6 +1,6 @@
 //! The bodies of a record's encode and decode functions.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Group, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Ident, Index, Member};
 
@@ -173,6 +173,31 @@ impl Record {
             _avro::Ok(())
         }
     }
+}
+
+/// Keeps the variables of the emitted functions from hiding the items that a user's `expression`
+/// names, such as a function `mode`.
+pub fn hidden_from_locals(expression: TokenStream) -> TokenStream {
+    const LOCALS: [&str; 9] =
+        ["mode", "input", "drive", "steps", "slots", "value", "field", "part", "values"];
+    let is_local = |name: &str| {
+        LOCALS.contains(&name.trim_end_matches(|c: char| c == '_' || c.is_ascii_digit()))
+    };
+    let hide = |mut token: TokenTree| {
+        match &mut token {
+            TokenTree::Ident(name) if is_local(&name.to_string()) => {
+                name.set_span(name.span().resolved_at(Span::mixed_site()));
+            }
+            TokenTree::Group(group) => {
+                let span = group.span();
+                *group = Group::new(group.delimiter(), hidden_from_locals(group.stream()));
+                group.set_span(span);
+            }
+            _ => {}
+        }
+        token
+    };
+    expression.into_iter().map(hide).collect()
 }
 
 fn binding(index: usize) -> Ident {

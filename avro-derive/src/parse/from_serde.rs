@@ -9,6 +9,8 @@ use crate::errors::Errors;
 const HARMLESS: &[&str] =
     &["borrow", "bound", "crate", "expecting", "skip_serializing_if", "untagged"];
 
+const TWO_NAMES: &str = "one name is both written and read; give it in `#[avro(...)]`";
+
 /// Why one of serde's attributes can't be followed, and what to do.
 type Refusal = String;
 
@@ -42,6 +44,9 @@ impl Attributes {
         let values = self.serde.values(&name);
         match &*name {
             "rename" | "rename_all" | "rename_all_fields" | "default" if self.has(&name) => {}
+            "rename" | "rename_all" | "rename_all_fields" if self.serde.is_one_sided(&name) => {
+                return Err(TWO_NAMES.into());
+            }
             "rename" => self.rename = one_name(values)?,
             "rename_all" => self.rename_all = case(values, &name)?,
             "rename_all_fields" => self.rename_all_fields = case(values, &name)?,
@@ -108,7 +113,7 @@ fn refusal(key: &str, place: Place) -> &'static str {
 
 fn one_name(mut names: Vec<LitStr>) -> Result<Option<LitStr>, Refusal> {
     if names.windows(2).any(|pair| pair[0].value() != pair[1].value()) {
-        return Err("one name is both written and read; give it in `#[avro(...)]`".into());
+        return Err(TWO_NAMES.into());
     }
     Ok(names.pop())
 }

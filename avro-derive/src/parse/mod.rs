@@ -8,7 +8,7 @@ mod serde;
 
 pub(crate) use self::serde::Serde;
 pub(crate) use attributes::{Attributes, DefaultValue, Place};
-use avro_codegen::__private::Conversion;
+use avro_codegen::__private::{Conversion, hidden_from_locals};
 pub(crate) use case::Case;
 pub(crate) use json::Property;
 use proc_macro2::TokenStream;
@@ -203,7 +203,7 @@ impl<'a> Fields<'a> {
         let value = |field: &Field<'_>| {
             field.default(whole).unwrap_or_else(|| DefaultValue::Trait.expression(field.ty))
         };
-        skipped.map(|field| (field.member.clone(), value(field))).collect()
+        skipped.map(|field| (field.member.clone(), hidden_from_locals(value(field)))).collect()
     }
 }
 

@@ -26,6 +26,12 @@ impl Serde {
         keys.iter().copied().find(|key| self.has(key))
     }
 
+    /// Whether `key` is given for only one of `serialize` and `deserialize`.
+    pub(super) fn is_one_sided(&self, key: &str) -> bool {
+        let is_list = |entry: &Meta| matches!(entry, Meta::List(list) if list.path.is_ident(key));
+        self.0.iter().any(is_list) && self.values(key).len() == 1
+    }
+
     /// The strings of `key = "a"` and of `key(serialize = "b", deserialize = "c")`.
     pub(crate) fn values(&self, key: &str) -> Vec<LitStr> {
         self.0.iter().filter(|entry| entry.path().is_ident(key)).flat_map(strings).collect()

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use avro_idl::ir::{Definition, Field, Json, Kind, Literal, Name, Named, Table, Type};
 use avro_idl::quote;
 
+use super::spelling::has_misspelt_default;
 use crate::file::{File, Found, Holder, Owner};
 use crate::fix::{Edit, Fix};
 use crate::rule::Rule;
@@ -15,7 +16,8 @@ const FALLBACKS: [&str; 3] = ["UNKNOWN", "UNRECOGNIZED", "UNRECOGNISED"];
 const NEW_BYTES: &str =
     "a new order of branches changes the bytes, so old data must be read with its writer's schema";
 
-/// No fix is safe in one of the `repeated` types, whose copies must stay equal.
+/// No fix is safe in one of the `repeated` types, whose copies must stay equal, or beside a
+/// misspelt default, which it would bury.
 pub(crate) fn nullable<'a>(file: &File<'a>, repeated: &HashSet<&Name>) -> Found<'a> {
     let check = |(named, field): (&'a Named, &'a Field)| {
         let Kind::Union(branches) = &field.ty.kind else { return None };
@@ -34,7 +36,8 @@ pub(crate) fn nullable<'a>(file: &File<'a>, repeated: &HashSet<&Name>) -> Found<
         };
         let finding = if null == 0 {
             let fix = edit.map(|edit| Fix::new("Add the default `null`", [edit]));
-            let is_safe = !repeated.contains(&named.name);
+            let is_safe =
+                !repeated.contains(&named.name) && !has_misspelt_default(Holder::Field(field));
             finding.help(format!("add `{default}`")).fix(fix.map(|fix| fix.safe(is_safe)))
         } else {
             let edits = swap_branches(file, &field.ty).zip(edit);
@@ -66,7 +69,8 @@ pub(crate) fn enums<'a>(file: &File<'a>, repeated: &HashSet<&Name>) -> Found<'a>
         let (default, edit) = enum_default(file, named, symbol);
         let finding = if fallback.is_some() {
             let fix = edit.map(|edit| Fix::new(format!("Make `{symbol}` the default"), [edit]));
-            let is_safe = !repeated.contains(&named.name);
+            let is_safe =
+                !repeated.contains(&named.name) && !has_misspelt_default(Holder::Named(named));
             finding.help(format!("add {default}")).fix(fix.map(|fix| fix.safe(is_safe)))
         } else {
             let text =

@@ -36,13 +36,25 @@ pub(crate) fn attributes<'a>(file: &File<'a>) -> Found<'a> {
                 (true, "doc") => finding.help("did you mean a doc comment, `/** ... */`?"),
                 (true, "default") => finding.help("did you mean a default, which follows `=`?"),
                 _ => finding.help(format!("did you mean `{meant}`?")).fix(bytes.map(|bytes| {
-                    Fix::new(format!("Change it to `{meant}`"), [Edit::replace(bytes, meant)])
+                    let is_one_alias = meant == "aliases"
+                        && holder.property(key).is_some_and(|value| value.as_str().is_some());
+                    let value = is_one_alias.then(|| file.attribute(holder, key)).flatten();
+                    let list = value.map(|one| {
+                        Edit::replace(one.value.clone(), format!("[{}]", &file.text[one.value]))
+                    });
+                    let edits = [Edit::replace(bytes, meant)].into_iter().chain(list);
+                    Fix::new(format!("Change it to `{meant}`"), edits)
                 })),
             };
             found.push((owner, finding));
         }
     }
     found
+}
+
+/// Returns whether `holder` has a property that was meant to be its default.
+pub(super) fn has_misspelt_default(holder: Holder<'_>) -> bool {
+    misspelt_keys(holder).any(|(_, meant)| meant == "default")
 }
 
 /// Returns each property that looks like an attribute which `holder` lacks, and that attribute.

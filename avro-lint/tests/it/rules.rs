@@ -223,6 +223,20 @@ fn only_a_fix_that_changes_no_data_is_safe() {
 }
 
 #[test]
+fn no_safe_fix_buries_a_misspelt_default() {
+    for text in ["record R { int? @defualt(3) a; }", "@defualt('B') enum E { B, UNKNOWN }"] {
+        let found = lint(&json(text), &Config::default());
+        assert_eq!((found.len(), found.iter().filter_map(Finding::safe_fix).count()), (2, 0));
+    }
+}
+
+#[test]
+fn a_single_alias_becomes_a_list() {
+    let mended = fixed(MisspeltAttribute, &json("record R { int @alias('b') a; }"));
+    assert_eq!(mended, json("record R { int @aliases(['b']) a; }"));
+}
+
+#[test]
 fn a_fix_keeps_the_byte_order_mark_and_the_line_ends() {
     let saved = |text: &str| format!("\u{feff}{}", field(text).replace('\n', "\r\n"));
     assert_eq!(

@@ -174,7 +174,8 @@ macro_rules! fixed_on_the_heap {
             #[inline]
             fn encode_as<'v>(&'v self, out: &mut Encoder<'v, '_>) -> Result<()> {
                 if self.len() != N {
-                    let why = format_args!("{} bytes for a fixed of {N}", self.len());
+                    let len = self.len();
+                    let why = format_args!("{len} bytes for a fixed of {N}");
                     return Err(Encoder::invalid(why));
                 }
                 out.raw(self);

@@ -107,3 +107,12 @@ fn instances_with_other_arguments_stay_apart() {
     assert_eq!(read, Either::Right(Pinned { items: vec![1], pinned: None }));
     assert!(read_as::<Pinned<i64>, _>(&Bare { items: vec![1] }).is_err());
 }
+
+#[test]
+fn a_generic_map_may_hold_pairs() {
+    #[derive(Avro, Debug, PartialEq)]
+    struct Scores<T> {
+        by_name: std::collections::BTreeMap<String, (T, u8)>,
+    }
+    round_trip(&Scores { by_name: [("a".into(), (1.5_f64, 2))].into() });
+}

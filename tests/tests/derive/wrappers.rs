@@ -177,3 +177,22 @@ fn a_type_that_can_only_be_written_is_derived_for_too() {
     assert_eq!(report.encode_to_vec().unwrap(), [2, 2, 0, 4, 2, b'k']);
     assert_eq!(Constant(&[], &Even(2)).encode_to_vec().unwrap(), [0, 4]);
 }
+
+#[test]
+fn a_skipped_fields_default_may_have_the_name_of_a_variable_of_the_expansion() {
+    fn mode() -> u32 {
+        0o644
+    }
+    fn drive() -> char {
+        'C'
+    }
+    #[derive(Avro, Debug, PartialEq)]
+    struct File {
+        size: i64,
+        #[avro(skip, default = "mode")]
+        mode: u32,
+        #[avro(skip, default = drive())]
+        drive: char,
+    }
+    assert_eq!(File::decode(&[2]).unwrap(), File { size: 1, mode: 0o644, drive: 'C' });
+}

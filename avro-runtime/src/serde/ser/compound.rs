@@ -156,7 +156,7 @@ impl<'a, 'b> Sequence<'a, 'b> {
             Self::Logical(serializer, logical, numbers) => match logical_value(logical, &numbers) {
                 Some(value) => serializer.scalar(value),
                 None => {
-                    let found = format_args!("the tuple {:?}", &numbers[..numbers.len().min(12)]);
+                    let found = format!("the tuple {:?}", &numbers[..numbers.len().min(12)]);
                     Err(serializer.context.layout.mismatch(serializer.node.not_null(), &found))
                 }
             },

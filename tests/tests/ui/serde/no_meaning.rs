@@ -23,4 +23,11 @@ enum Symbols {
     B,
 }
 
+#[derive(Avro, serde::Serialize)]
+#[avro(serde)]
+struct OneSided {
+    #[serde(rename(deserialize = "old"))]
+    id: i32,
+}
+
 fn main() {}
