@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Puts the oldest Rust that we support on the PATH, with the target wasm32-unknown-unknown.
 # To be sourced, in the repository's root.
 

@@ -357,7 +357,7 @@ impl<'de, 'i> Decoder<'de, 'i> {
         }
     }
 
-    /// As [`Self::text`], but leaves it to the caller to replace what is not UTF-8.
+    /// As `text`, but leaves it to the caller to replace what is not UTF-8.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn str_or_invalid(&mut self) -> Result<Result<&'de str, &'de [u8]>> {
         let bytes = self.bytes()?;

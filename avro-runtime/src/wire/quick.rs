@@ -65,7 +65,7 @@ impl QuickStep {
         self.read_with::<true, T>(rest, take)
     }
 
-    /// As [`Self::read`]. Without `CHECKS_UTF8` a string comes as bytes, which the caller checks.
+    /// As `read`. Without `CHECKS_UTF8` a string comes as bytes, which the caller checks.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_with<'de, const CHECKS_UTF8: bool, T>(
         self,
