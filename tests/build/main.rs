@@ -4,7 +4,7 @@ mod fixtures;
 mod large;
 mod rust_path;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use avro_codegen::Config;
@@ -32,14 +32,15 @@ fn main() -> Result {
     borrowed
         .shared_bytes("Frame")
         .compile(["schemas/samples".into(), out.join("doubling.avdl")])?;
-    options()
+    options(&out)
 }
 
-fn options() -> Result {
-    let logical = ["schemas/options/logical.avdl"];
+fn options(out: &Path) -> Result {
+    fs::write(out.join("columns.avdl"), large::columns())?;
+    let logical = ["schemas/options/logical.avdl".into(), out.join("columns.avdl")];
     Config::new().serde(true).file_name("serde.rs").compile(["schemas/options"])?;
-    Config::new().chrono(true).rust_decimal(true).file_name("chrono.rs").compile(logical)?;
-    Config::new().jiff(true).serde(true).file_name("jiff.rs").compile(logical)?;
+    Config::new().chrono(true).rust_decimal(true).file_name("chrono.rs").compile(&logical)?;
+    Config::new().jiff(true).serde(true).file_name("jiff.rs").compile(&logical)?;
     Config::new()
         .logical_type("decimal", "Vec<u8>")
         .logical_type("uuid", "::avro_runtime::Bytes")

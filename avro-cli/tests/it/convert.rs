@@ -139,9 +139,10 @@ fn no_damage_to_an_arrow_file_makes_a_panic() {
     let folder = Folder::new("record R { string? a; array<int> b; }");
     let file = folder.run("convert --to arrow in.avro -").bytes();
     let mut caught = 0;
-    for at in (8..file.len()).step_by(8).take(130) {
+    // Arrow's reader trusts parts of the footer.
+    for at in file.len() - 64..file.len() {
         let mut damaged = file.clone();
-        damaged[at + 1] ^= 0x40;
+        damaged[at] = 0xFF;
         let run = avroc(folder.path(), &["convert", "-", "out.avro"], damaged);
         assert!(!run.stderr.contains("panicked"), "byte {at}: {}", run.stderr);
         caught += usize::from(run.stderr.contains("the file is damaged"));

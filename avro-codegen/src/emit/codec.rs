@@ -147,7 +147,7 @@ impl Codec {
 
         let (fresh, in_place) = match &self.shape {
             Shape::Record(record) => {
-                let (fresh, in_place) = record.decode_struct();
+                let (fresh, in_place) = record.decode_struct(&marker);
                 (fresh, Some(in_place))
             }
             Shape::Enum(variants) => {
@@ -196,9 +196,11 @@ impl Codec {
             Shape::Record(record) if self.can_be_flattened => Some(record.gather_function(&de)),
             _ => None,
         };
-        // Where it is inlined, a wide struct is moved field by field, and several times over.
-        let is_wide = matches!(&self.shape, Shape::Record(record) if record.is_wide());
-        let when = if is_wide { quote!(never) } else { quote!(always) };
+        // Where it is inlined, a struct that is put together from parts is moved field by field,
+        // and several times over.
+        let is_gathered = matches!(&self.shape, Shape::Record(record)
+            if record.is_wide() && record.placeholders.is_none());
+        let when = if is_gathered { quote!(never) } else { quote!(always) };
         let parameters = quote!(mode: _R, input: &mut _avro::Decoder<#de, '_>);
         let in_place = in_place.map(|body| {
             quote! {

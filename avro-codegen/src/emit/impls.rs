@@ -12,7 +12,7 @@ use super::record::Record;
 use super::slot::{FieldSpelling, Slot};
 use super::wide::FIELDS_PER_PART;
 use crate::ident::ident;
-use crate::model::{Body, Field, Ty};
+use crate::model::{Body, Field, Ty, Values};
 
 impl Emitter<'_> {
     /// An item is its own marker, and its twin's.
@@ -60,8 +60,12 @@ impl Emitter<'_> {
                     flattened: None,
                 };
                 let is_empty = self.model.table.is_empty(&self.item.avro);
-                let slots = fields.iter().enumerate().map(slot).collect();
-                Shape::Record(Record { slots, skipped: Vec::new(), is_empty: quote!(#is_empty) })
+                Shape::Record(Record {
+                    slots: fields.iter().enumerate().map(slot).collect(),
+                    skipped: Vec::new(),
+                    is_empty: quote!(#is_empty),
+                    placeholders: fields.iter().map(|field| self.placeholder(&field.ty)).collect(),
+                })
             }
             Body::Enum(variants) => Shape::Enum(variants.iter().map(|name| ident(name)).collect()),
             Body::Newtype(ty) => Shape::Newtype {
@@ -77,6 +81,25 @@ impl Emitter<'_> {
                 };
                 Shape::Union(variants.iter().map(|v| (ident(&v.name), branch(&v.ty))).collect())
             }
+        }
+    }
+
+    /// A value to read over. A field that holds a record has none, or a program that only makes
+    /// new values would have to compile that record's decoding in place too.
+    fn placeholder(self, ty: &Ty) -> Option<TokenStream> {
+        let default = || quote!(_avro::Default::default());
+        match ty {
+            Ty::Leaf(leaf) => (leaf.values != Values::Unknown).then(default),
+            Ty::String | Ty::Bytes { .. } => Some(default()),
+            Ty::Array(inner)
+            | Ty::Map { values: inner, .. }
+            | Ty::Optional { value: inner, .. } => self.placeholder(inner).map(|_| default()),
+            Ty::Item(item) => {
+                let Body::Enum(variants) = &self.model.items[*item].body else { return None };
+                let (path, first) = (self.item_path(*item), ident(variants.first()?));
+                Some(quote!(#path::#first))
+            }
+            Ty::Boxed(_) | Ty::Custom { .. } => None,
         }
     }
 

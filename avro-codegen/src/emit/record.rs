@@ -14,6 +14,8 @@ pub struct Record {
     pub skipped: Vec<(Member, TokenStream)>,
     /// A constant expression: whether a datum takes no bytes.
     pub is_empty: TokenStream,
+    /// For each slot, a value that costs nothing to make and to read over, if all have one.
+    pub placeholders: Option<Vec<TokenStream>>,
 }
 
 /// Gives the place expression of a field, from its position in [`Record::members`].
@@ -72,9 +74,11 @@ impl Record {
     }
 
     /// The bodies of `decode_as` and `decode_into` for a struct.
-    pub(super) fn decode_struct(&self) -> (TokenStream, TokenStream) {
+    pub(super) fn decode_struct(&self, marker: &TokenStream) -> (TokenStream, TokenStream) {
         if self.is_wide() {
-            (self.decode_parts(), self.decode_parts_into())
+            let fresh =
+                self.decode_over_placeholders(marker).unwrap_or_else(|| self.decode_parts());
+            (fresh, self.decode_parts_into())
         } else {
             (self.decode(&quote!(Self)), self.decode_into(&Self::own_fields))
         }

@@ -50,6 +50,16 @@ impl Record {
         }
     }
 
+    /// Makes the record first and then reads it in place, which spares moving each part into it.
+    pub(super) fn decode_over_placeholders(&self, marker: &TokenStream) -> Option<TokenStream> {
+        let value = self.build(&quote!(Self), self.placeholders.as_ref()?.iter());
+        Some(quote! {
+            let mut value = #value;
+            _avro::DecodeAs::<#marker>::decode_into(&mut value, mode, input)?;
+            _avro::Ok(value)
+        })
+    }
+
     pub(super) fn decode_parts(&self) -> TokenStream {
         let (enter, steps) = (self.enter(), self.steps());
         let [parts, values, slots] = ["part", "values", "slots"].map(|name| self.variables(name));

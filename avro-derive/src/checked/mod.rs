@@ -102,6 +102,7 @@ impl Checked<'_> {
             slots: slots.collect(),
             skipped: fields.skipped(None),
             is_empty: record.is_empty.to_token_stream(),
+            placeholders: None,
         }
     }
 

@@ -163,7 +163,7 @@ impl Own<'_> {
         let markers = types.iter().map(|ty| &ty.marker);
         let is_empty = quote!(true #(&& <#markers as _avro::Marker>::EMPTY)*);
         let skipped = fields.skipped(self.item.struct_default());
-        Record { slots: slots.collect(), skipped, is_empty }
+        Record { slots: slots.collect(), skipped, is_empty, placeholders: None }
     }
 
     /// A block that gives the description of each field of the record.

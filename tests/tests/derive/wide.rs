@@ -75,6 +75,7 @@ fn reads_as_a_value_does<T: Encode + DecodeOwned + PartialEq + Debug>() {
 fn fields_may_be_added_dropped_moved_and_promoted_anywhere() {
     reads_as_a_value_does::<Narrow>();
     reads_as_a_value_does::<Wide>();
+    reads_as_a_value_does::<Gathered>();
 }
 
 macro_rules! many_fields {

@@ -132,3 +132,13 @@ fn raw_bytes_hold_a_logical_type_on_bytes_and_on_a_fixed() {
     let error = Payment { amount: vec![1], ..payment }.encode_to_vec().unwrap_err();
     assert_eq!(error.to_string(), "Payment.amount: 1 bytes for a fixed of 4");
 }
+
+#[test]
+fn a_wide_record_may_have_the_types_of_any_library() {
+    fn round_trip<T: Encode + DecodeOwned + PartialEq + std::fmt::Debug>() {
+        let value = avro_runtime::value::TypedRandom::<T>::new(1).unwrap().value().unwrap();
+        assert_eq!(T::decode(&value.encode_to_vec().unwrap()).unwrap(), value);
+    }
+    round_trip::<with_chrono::columns::Columns>();
+    round_trip::<with_jiff::columns::Columns>();
+}
