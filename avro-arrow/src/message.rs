@@ -28,7 +28,7 @@ use arrow_array::{LargeBinaryArray, RecordBatch};
 use arrow_buffer::{Buffer, OffsetBuffer};
 use arrow_schema::SchemaRef;
 use avro_runtime::__compiled::ProgramReader;
-use avro_runtime::message::{self, SchemaId, SchemaSource};
+use avro_runtime::message::{self, Frame, SchemaId, SchemaSource};
 use avro_runtime::record::{Datum, RecordReader};
 use avro_runtime::{Limits, Result, Schema};
 
@@ -43,10 +43,8 @@ use crate::schema::incompatible;
 /// [`is_poison`](avro_runtime::Error::is_poison) and
 /// [`is_retryable`](avro_runtime::Error::is_retryable) what a consumer should do.
 pub struct Decoder {
-    messages: message::Decoder<Option<Columns>, Appender>,
-    /// It is always there. See [`Appender::read`] for why it is optional.
-    columns: Option<Columns>,
-    schema: SchemaRef,
+    messages: message::Decoder<Columns, Appender>,
+    columns: Columns,
     full: Vec<RecordBatch>,
 }
 
@@ -66,18 +64,14 @@ impl Decoder {
                 "messages need a reader's schema: set `schema` or `arrow_schema` in the options",
             )
         })?;
-        let columns = Columns::new(&reader, &options, &Limits::DEFAULT)?;
+        let columns = Columns::new(&reader, &options, options.messages.message_limits())?;
         let source = WithOwn { source, reader: reader.clone() };
         let messages =
             message::Decoder::with_reader(source, options.messages, move |writer, resolve| {
-                ProgramReader::resolving(writer, &reader, resolve).map(Appender)
+                let program = ProgramReader::resolving(writer, &reader, resolve)?;
+                Ok(Appender { program, reader: reader.clone(), options: options.clone() })
             });
-        Ok(Self {
-            messages,
-            schema: Arc::clone(columns.schema()),
-            columns: Some(columns),
-            full: Vec::new(),
-        })
+        Ok(Self { messages, columns, full: Vec::new() })
     }
 
     /// Adds a message that starts with its schema's id. A new id blocks while the source is asked.
@@ -90,15 +84,21 @@ impl Decoder {
     pub fn push_kafka(&mut self, payload: Option<&[u8]>, id_header: Option<&[u8]>) -> Result<bool> {
         let is_row =
             self.messages.decode_kafka_in_place(&mut self.columns, payload, id_header)?.is_some();
-        self.full.extend(
-            self.columns.as_mut().filter(|columns| columns.is_full()).and_then(Columns::take),
-        );
+        self.close_full_batch();
         Ok(is_row)
     }
 
-    /// Adds what follows the id in a message, for a bare datum or a framing of your own.
-    pub fn push_body(&mut self, id: SchemaId, body: &[u8]) -> Result<()> {
-        self.push_kafka(Some(body), Some(&id.to_bytes())).map(drop)
+    /// Adds a message of any framing, such as Glue's or Apicurio's, or a bare datum with its id.
+    pub fn push_frame(&mut self, frame: Frame<'_>) -> Result<()> {
+        self.messages.decode_frame_in_place(&mut self.columns, frame)?;
+        self.close_full_batch();
+        Ok(())
+    }
+
+    fn close_full_batch(&mut self) {
+        if self.columns.is_full() {
+            self.full.extend(self.columns.take());
+        }
     }
 
     /// Does what [`push_kafka`](Self::push_kafka) does, but fetches a new id on one of tokio's
@@ -109,14 +109,22 @@ impl Decoder {
         payload: Option<&[u8]>,
         id_header: Option<&[u8]>,
     ) -> Result<bool> {
-        self.messages.decode_kafka_async(payload, id_header).await?;
-        self.push_kafka(payload, id_header)
+        let Some(frame) = Frame::from_kafka(payload, id_header)? else { return Ok(false) };
+        self.push_frame_async(frame).await.map(|()| true)
+    }
+
+    /// Does what [`push_frame`](Self::push_frame) does, but fetches a new id on one of tokio's
+    /// blocking threads.
+    #[cfg(feature = "tokio")]
+    pub async fn push_frame_async(&mut self, frame: Frame<'_>) -> Result<()> {
+        self.messages.decode_frame_in_place_async(&mut self.columns, frame).await?;
+        self.close_full_batch();
+        Ok(())
     }
 
     /// Returns how many rows wait to be flushed.
     pub fn len(&self) -> usize {
-        let open = self.columns.as_ref().map_or(0, Columns::len);
-        open + self.full.iter().map(RecordBatch::num_rows).sum::<usize>()
+        self.columns.len() + self.full.iter().map(RecordBatch::num_rows).sum::<usize>()
     }
 
     /// Whether no row waits to be flushed.
@@ -133,13 +141,13 @@ impl Decoder {
     /// were pushed after a batch was full.
     #[must_use]
     pub fn flush(&mut self) -> Vec<RecordBatch> {
-        self.full.extend(self.columns.as_mut().and_then(Columns::take));
+        self.full.extend(self.columns.take());
         mem::take(&mut self.full)
     }
 
     /// Returns the schema of the batches.
     pub fn schema(&self) -> SchemaRef {
-        Arc::clone(&self.schema)
+        Arc::clone(self.columns.schema())
     }
 }
 
@@ -165,18 +173,21 @@ impl<S: SchemaSource> SchemaSource for WithOwn<S> {
 }
 
 /// Adds the datums of one writer's schema to columns.
-struct Appender(ProgramReader);
+struct Appender {
+    program: ProgramReader,
+    reader: Schema,
+    options: ReadOptions,
+}
 
-impl<'de> RecordReader<'de, Option<Columns>> for Appender {
-    /// Reads nothing. A caller that only wants the message's schema to be fetched gets no columns.
-    fn read(&self, _: impl Datum<'de>) -> Result<Option<Columns>> {
-        Ok(None)
+impl<'de> RecordReader<'de, Columns> for Appender {
+    fn read(&self, datum: impl Datum<'de>) -> Result<Columns> {
+        let mut columns = Columns::new(&self.reader, &self.options, self.program.limits())?;
+        self.read_into(&mut columns, datum).map(|()| columns)
     }
 
-    fn read_into(&self, columns: &mut Option<Columns>, datum: impl Datum<'de>) -> Result<()> {
-        let Some(columns) = columns else { return Ok(()) };
+    fn read_into(&self, columns: &mut Columns, datum: impl Datum<'de>) -> Result<()> {
         let mark = columns.mark();
-        let read = self.0.read(datum, |program, input| columns.push::<true>(program, input));
+        let read = self.program.read(datum, |program, input| columns.push::<true>(program, input));
         read.inspect_err(|_| columns.go_back(mark))
     }
 }

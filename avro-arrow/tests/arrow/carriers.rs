@@ -4,8 +4,9 @@ use std::io::Cursor;
 
 use avro_arrow::message::{Decoder, Encoder};
 use avro_runtime::file::{self, Codec};
-use avro_runtime::message::{SchemaId, SchemaStore};
+use avro_runtime::message::{DecoderOptions, Frame, SchemaId, SchemaStore};
 use avro_runtime::value::Random;
+use avro_runtime::{Limits, ResolveOptions};
 
 use crate::oracle::{records, rows};
 use crate::*;
@@ -101,7 +102,7 @@ fn a_bad_message_leaves_no_trace_among_messages_of_any_version_and_framing() {
         assert_says(decoder.push(&[other, b"!"].concat()), "left over");
         assert!(!decoder.push_kafka(None, None).unwrap());
         match row % 3 {
-            2 => decoder.push_body(SchemaId::Id(2), bodies.value(row)).unwrap(),
+            2 => decoder.push_frame(Frame::new(SchemaId::Id(2), bodies.value(row))).unwrap(),
             framing => decoder.push(framed[framing].value(row)).unwrap(),
         }
     }
@@ -110,4 +111,52 @@ fn a_bad_message_leaves_no_trace_among_messages_of_any_version_and_framing() {
     let found = rows(&new, &decoder.flush());
     assert_eq!((&found[..200], &*found[200]), (&expected[..], "[7, null, [], int(0)]"));
     assert!(decoder.is_empty());
+}
+
+#[cfg(feature = "tokio")]
+#[tokio::test]
+async fn the_framings_of_other_registries_are_written_and_read() {
+    let (schema, file, expected) = orders(Codec::Null);
+    let batch = &read(&file, ReadOptions::new()).unwrap()[0];
+    let uuid = "123e4567-e89b-12d3-a456-426614174000".parse().unwrap();
+    for id in [SchemaId::Glue(uuid), SchemaId::ApicurioGlobal(1 << 40), SchemaId::External(uuid)] {
+        let mut store = SchemaStore::new();
+        store.insert(id, &schema).unwrap();
+        let (mut decoder, mut buffer) = (Decoder::new(store, &schema).unwrap(), Vec::new());
+        let messages = Encoder::new(id, &schema).encode(batch).unwrap();
+        for (row, message) in messages.iter().flatten().enumerate() {
+            let frame = match id {
+                SchemaId::Glue(_) => Frame::split_glue(message, &mut buffer, &Limits::DEFAULT),
+                SchemaId::External(_) => Ok(Frame::new(id, message)),
+                _ => Frame::split_apicurio(message, None, SchemaId::ApicurioGlobal),
+            };
+            match row % 2 {
+                0 => decoder.push_frame_async(frame.unwrap()).await.unwrap(),
+                _ => decoder.push_frame(frame.unwrap()).unwrap(),
+            }
+        }
+        assert_eq!(rows(&schema, &decoder.flush()), expected, "{id}");
+    }
+}
+
+#[cfg(feature = "tokio")]
+#[tokio::test]
+async fn a_long_run_of_unreadable_messages_stops_being_poison_in_async_code_too() {
+    let mut store = SchemaStore::new();
+    store.insert(SchemaId::Id(1), &schema("enum Side { BUY, SELL }")).unwrap();
+    let mut decoder = Decoder::new(store, &schema("enum Side { BUY }")).unwrap();
+    for earlier in 0..=100 {
+        let error = decoder.push_kafka_async(Some(&[0, 0, 0, 0, 1, 2]), None).await.unwrap_err();
+        assert_eq!(error.is_poison(), earlier < 100, "after {earlier}: {error}");
+    }
+}
+
+#[test]
+fn the_columns_of_messages_keep_to_the_limits_of_messages() {
+    let wide = schema("record R { Big? big; } fixed Big(2000);");
+    let mut limits = Limits::DEFAULT;
+    limits.datum_memory = 1000;
+    let messages = DecoderOptions::new().resolve(ResolveOptions::new().limits(limits));
+    let options = ReadOptions::new().schema(&wide).messages(messages);
+    assert_says(Decoder::with_options(SchemaStore::new(), options), "raise `Limits::datum_memory`");
 }

@@ -162,7 +162,21 @@ impl<T, P> Decoder<T, P> {
     where
         P: RecordReader<'de, T> + Send + Sync + 'static,
     {
-        self.readers.decode_async(frame).await
+        self.readers.decode_async(frame, Prepared::read).await
+    }
+
+    /// Does what [`decode_frame_in_place`](Self::decode_frame_in_place) does, in the manner of
+    /// [`decode_async`](Self::decode_async).
+    #[cfg(feature = "tokio")]
+    pub async fn decode_frame_in_place_async<'de>(
+        &self,
+        value: &mut T,
+        frame: Frame<'de>,
+    ) -> Result<()>
+    where
+        P: RecordReader<'de, T> + Send + Sync + 'static,
+    {
+        self.readers.decode_async(frame, |prepared, datum| prepared.read_into(value, datum)).await
     }
 
     /// Does what [`decode`](Self::decode) does. A known id never leaves the task, and a new one is
@@ -172,7 +186,7 @@ impl<T, P> Decoder<T, P> {
     where
         P: RecordReader<'de, T> + Send + Sync + 'static,
     {
-        self.readers.decode_async(Frame::split(message)?).await
+        self.decode_frame_async(Frame::split(message)?).await
     }
 
     /// Does what [`decode_kafka`](Self::decode_kafka) does, in the manner of
@@ -187,7 +201,7 @@ impl<T, P> Decoder<T, P> {
         P: RecordReader<'de, T> + Send + Sync + 'static,
     {
         let Some(payload) = payload else { return Ok(None) };
-        self.readers.decode_async(Frame::parse(payload, id_header)?).await.map(Some)
+        self.decode_frame_async(Frame::parse(payload, id_header)?).await.map(Some)
     }
 }
 
@@ -242,6 +256,12 @@ impl DecoderOptions {
     /// Sets how each writer's schema is resolved, and the limits for each message.
     pub fn resolve(self, resolve: ResolveOptions) -> Self {
         Self { resolve, ..self }
+    }
+
+    /// Returns the limits for each message, for `avro-arrow`.
+    #[doc(hidden)]
+    pub fn message_limits(&self) -> &crate::Limits {
+        &self.resolve.limits
     }
 }
 

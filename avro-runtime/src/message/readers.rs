@@ -81,12 +81,16 @@ impl<P> Readers<P> {
         self.finish(frame, self.get(frame.id()), read)
     }
 
-    /// Reads a message as a new record, and fetches a new id on one of tokio's blocking threads.
+    /// As [`Self::decode_frame`], but fetches a new id on one of tokio's blocking threads.
     #[cfg(feature = "tokio")]
     #[inline]
-    pub(super) async fn decode_async<'de, T>(self: &Arc<Self>, frame: Frame<'de>) -> Result<T>
+    pub(super) async fn decode_async<'de, T>(
+        self: &Arc<Self>,
+        frame: Frame<'de>,
+        read: impl FnOnce(&Prepared<P>, WholeDatum<'de, '_>) -> Result<T>,
+    ) -> Result<T>
     where
-        P: RecordReader<'de, T> + Send + Sync + 'static,
+        P: Send + Sync + 'static,
     {
         let prepared = match self.cache.get(frame.id()) {
             Some(known) => known,
@@ -96,7 +100,7 @@ impl<P> Readers<P> {
                 super::blocking::run(fetch).await.map(Found::Shared)
             }
         };
-        self.finish(frame, prepared, Prepared::read)
+        self.finish(frame, prepared, read)
     }
 
     /// Calls `read` if the frame's id has a reader, and keeps count of the messages that have none.
