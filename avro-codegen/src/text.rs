@@ -1,4 +1,4 @@
-//! The generated code as text. Formatting is most of the generator's work, so threads share it.
+//! The generated code as text. Emitting and formatting are most of the work, so threads share them.
 
 use std::num::NonZero;
 use std::{panic, thread};

@@ -8,6 +8,7 @@ mod definition;
 mod docs;
 mod flatten;
 mod impls;
+mod layout;
 pub(crate) mod marker;
 mod methods;
 pub(crate) mod record;

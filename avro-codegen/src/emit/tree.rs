@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::layout::{INDENT, lay_out};
 use super::{Emitter, Sections};
 use crate::digest::Digests;
 use crate::ident::ident;
@@ -21,8 +22,6 @@ const ALLOWED_LINTS: &str = "\
 
 const HIDDEN_HEADING: &str =
     "// The rest of this module is how its types are written and read. It is not for direct use.\n";
-
-const INDENT: &str = "    ";
 
 /// All items, by module.
 pub(crate) struct Tree<'a> {
@@ -84,10 +83,12 @@ impl<'a> Tree<'a> {
             syn::Result::Ok(text)
         };
         let Sections { definitions, methods, hidden } = self.emit(position);
+        let mut hidden_text = String::new();
+        hidden.into_iter().for_each(|tokens| append(&mut hidden_text, depth, &lay_out(tokens)));
         Ok(Sections {
             definitions: format(definitions)?,
             methods: format(methods)?,
-            hidden: format(hidden)?,
+            hidden: hidden_text,
         })
     }
 
