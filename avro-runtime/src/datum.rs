@@ -99,7 +99,7 @@ impl<'de> Input<'de, '_> {
                 (Decoder::new(parts.first(), limits).with_parts(&parts), Ok(&parts))
             }
         };
-        let fail = |error| complete(error, name, parts.map_or_else(|len| len, Parts::end), limits);
+        let fail = move |error| complete_at_end(error, name, parts, limits);
         let value = read(&mut input).map_err(fail)?;
         if whole {
             input.finish().map_err(fail)?;
@@ -128,6 +128,18 @@ pub(crate) fn root_name(schema: &Schema) -> &str {
         Kind::Named(id) => schema.table()[id].name.simple(),
         _ => "",
     }
+}
+
+/// As [`complete`], for input that is in `parts` or else has the given length.
+#[cold]
+#[inline(never)]
+fn complete_at_end(
+    error: Error,
+    name: &str,
+    parts: Result<&Parts<'_, '_>, usize>,
+    limits: &Limits,
+) -> Error {
+    complete(error, name, parts.map_or_else(|len| len, Parts::end), limits)
 }
 
 /// Adds what only the outermost call knows: the name of the datum's type, how far after the
