@@ -1,6 +1,7 @@
 //! One whole datum: sets up an encoder or a decoder, and completes the errors that it returns.
 
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 
 use avro_idl::ir::Kind;
 
@@ -101,24 +102,46 @@ impl<'de> Input<'de, '_> {
         };
         let fail = move |error| complete_at_end(error, name, parts, limits);
         let value = read(&mut input).map_err(fail)?;
-        if whole {
-            input.finish().map_err(fail)?;
-        }
-        Ok(value)
+        unless_failing(
+            value,
+            #[inline(always)]
+            || if whole { input.finish().map_err(fail) } else { Ok(()) },
+        )
     }
 }
 
+/// Returns `value`, unless the last step of its datum fails.
+///
+/// With a plain `?` the value would be dropped where it stands. That takes its address, so the good
+/// path would build it on the stack and then copy it.
+#[inline(always)]
+pub(crate) fn unless_failing<T>(value: T, step: impl FnOnce() -> Result<()>) -> Result<T> {
+    let value = ManuallyDrop::new(value);
+    match step() {
+        Ok(()) => Ok(ManuallyDrop::into_inner(value)),
+        Err(error) => {
+            drop_elsewhere(Box::new(ManuallyDrop::into_inner(value)));
+            Err(error)
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn drop_elsewhere<T>(_: Box<T>) {}
+
 /// Reads the datum that `bytes` start with, and returns it with the bytes after it.
 #[inline]
-pub(crate) fn read_prefix<'de, T: Avro + DecodeAs<'de, T::Marker>>(
+pub(crate) fn read_prefix<'de, T: Target<'de>>(
+    target: T,
     bytes: &'de [u8],
     mode: impl ReadMode,
     limits: &Limits,
     is_lossy: bool,
-) -> Result<(T, &'de [u8])> {
-    Input::Slice(bytes).decode(T::Marker::NAME, limits, false, |input| {
+) -> Result<(T::Output, &'de [u8])> {
+    Input::Slice(bytes).decode(T::NAME, limits, false, |input| {
         input.set_lossy(is_lossy);
-        Ok((Fresh::VALUE.read(mode, input)?, input.rest()))
+        Ok((target.read(mode, input)?, input.rest()))
     })
 }
 

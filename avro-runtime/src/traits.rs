@@ -74,7 +74,7 @@ pub trait Decode<'de>: Avro + DecodeAs<'de, <Self as Avro>::Marker> {
     /// [`stream`](crate::stream).
     #[inline]
     fn decode_prefix(bytes: &'de [u8]) -> Result<(Self, &'de [u8])> {
-        datum::read_prefix(bytes, SameSchema::START, &Limits::DEFAULT, false)
+        datum::read_prefix(Fresh::VALUE, bytes, SameSchema::START, &Limits::DEFAULT, false)
     }
 
     /// Reads a datum over this value, and reuses the strings and vectors that it owns.

@@ -6,7 +6,8 @@
 use avro_idl::ir::NamedId;
 use avro_idl::resolve::plan::{Action, Plan, RecordPlan, Step};
 
-use crate::wire::{RunId, Skipper, SkipperBuilder};
+use crate::Result;
+use crate::wire::{Decoder, RunId, Skipper, SkipperBuilder};
 
 /// A [`Plan`] whose fields are gathered in runs, and whose skipped fields are compiled.
 pub(crate) struct TypedPlan {
@@ -14,6 +15,10 @@ pub(crate) struct TypedPlan {
     /// In the order of [`Plan::records`].
     pub(super) records: Vec<RecordSteps>,
     pub(super) skipper: Skipper,
+    /// Whether a datum starts with a value of the reader's own type, which needs no steps.
+    pub(crate) starts_as_reader: bool,
+    /// If so, the fields that the writer has added after it.
+    tail: Option<RunId>,
 }
 
 pub(super) struct RecordSteps {
@@ -53,11 +58,47 @@ impl TypedPlan {
         let mut skipper = SkipperBuilder::new(plan.writer.table());
         let records =
             plan.records.iter().map(|record| RecordSteps::new(plan, record, &mut skipper));
-        Self { root: plan.root.clone(), records: records.collect(), skipper: skipper.finish() }
+        let records: Vec<_> = records.collect();
+        let tail = match plan.root {
+            Step::Record(root) if !plan.reader.table()[records[root].reader].is_empty => {
+                records[root].tail()
+            }
+            _ => None,
+        };
+        let starts_as_reader = tail.is_some() || matches!(plan.root, Step::Same);
+        Self { root: plan.root.clone(), records, skipper: skipper.finish(), starts_as_reader, tail }
+    }
+
+    /// Skips the `tail`, whose fields are a level down from the top of the datum.
+    #[inline(always)]
+    pub(crate) fn skip_tail(&self, input: &mut Decoder<'_, '_>) -> Result<()> {
+        let Some(tail) = self.tail else { return Ok(()) };
+        match self.skipper.after_flat_fields(tail, input.rest()) {
+            Some(rest) => input.set_rest(rest),
+            None => {
+                input.enter()?;
+                input.call_out_of_line(|input| self.skipper.skip(tail, input))?;
+                input.leave();
+            }
+        }
+        Ok(())
     }
 }
 
 impl RecordSteps {
+    /// Returns the writer's last fields, if they are all that it has more than the reader.
+    fn tail(&self) -> Option<RunId> {
+        let is_unchanged = self.hints.iter().all(|hint| hint.unchanged > 0);
+        match self.runs[..] {
+            [Run { skip: None, first_field: 0 }, Run { skip, first_field: NO_FIELD }]
+                if is_unchanged =>
+            {
+                skip
+            }
+            _ => None,
+        }
+    }
+
     fn new(plan: &Plan, record: &RecordPlan, skipper: &mut SkipperBuilder<'_>) -> Self {
         let count = plan.reader.table()[record.reader].fields().len();
         let mut reads = vec![None; count];

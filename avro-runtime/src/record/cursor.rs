@@ -7,7 +7,7 @@ use bytes::Bytes;
 use super::DatumSource;
 use crate::codec::{ReadMode, Resolved, SameSchema};
 use crate::datum::Target;
-use crate::resolver::Resolution;
+use crate::resolver::{Resolution, RootMode};
 use crate::wire::{Decoder, Parts};
 use crate::{Error, ErrorKind, Limits, Result, datum};
 
@@ -173,8 +173,10 @@ impl<'de> DatumSource<'de> for InBlock<'de, '_> {
     #[inline(always)]
     fn decode_typed<T: Target<'de>>(self, resolution: &Resolution, target: T) -> Result<T::Output> {
         match resolution.mode() {
-            None => self.decode_by(SameSchema::START, target),
-            Some(mode) => decode_resolved(self.cursor, self.block, self.parts, mode, target),
+            RootMode::SameSchema(tail) => self.decode_by(SameSchema::START, tail.after(target)),
+            RootMode::Resolved(mode) => {
+                decode_resolved(self.cursor, self.block, self.parts, mode, target)
+            }
         }
     }
 

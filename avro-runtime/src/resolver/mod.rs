@@ -13,7 +13,7 @@ use bytes::Bytes;
 pub(crate) use mismatch::blame_for_mismatch;
 pub use options::ResolveOptions;
 pub(crate) use plans::Plans;
-pub(crate) use resolution::Resolution;
+pub(crate) use resolution::{Resolution, RootMode};
 
 use crate::codec::SameSchema;
 use crate::datum::{self, Fresh, Input};
@@ -78,8 +78,16 @@ impl<T: Avro> Resolver<T> {
     {
         let ResolveOptions { limits, lossy_utf8, .. } = self.resolution.options();
         match self.resolution.mode() {
-            None => datum::read_prefix(bytes, SameSchema::START, limits, *lossy_utf8),
-            Some(mode) => datum::read_prefix(bytes, mode, limits, *lossy_utf8),
+            RootMode::SameSchema(tail) => datum::read_prefix(
+                tail.after(Fresh::VALUE),
+                bytes,
+                SameSchema::START,
+                limits,
+                *lossy_utf8,
+            ),
+            RootMode::Resolved(mode) => {
+                datum::read_prefix(Fresh::VALUE, bytes, mode, limits, *lossy_utf8)
+            }
         }
     }
 

@@ -1,9 +1,8 @@
-use avro_idl::resolve::plan::Step;
-
 use super::{Plans, ResolveOptions};
 use crate::codec::{Marker, ReadMode, Resolved, SameSchema, TypedPlan};
-use crate::datum::{Input, Target};
+use crate::datum::{Input, Target, unless_failing};
 use crate::defaults::Defaults;
+use crate::wire::Decoder;
 use crate::{Result, Schema, describe};
 
 /// The plans for one marker, which every Rust type of that marker can be read by.
@@ -31,9 +30,9 @@ impl Resolution {
         self.plans.options()
     }
 
-    /// Returns the mode for a datum that has all of the writer's fields, unless the schemas agree.
+    /// Returns how to read a datum that has all of the writer's fields.
     #[inline(always)]
-    pub(crate) fn mode(&self) -> Option<Resolved<'_>> {
+    pub(crate) fn mode(&self) -> RootMode<'_> {
         self.mode_for(self.plans.full())
     }
 
@@ -45,8 +44,10 @@ impl Resolution {
         input: Input<'de, '_>,
     ) -> Result<T::Output> {
         match self.mode_for(self.plans.for_datum(input, T::NAME)?) {
-            None => self.read_by(SameSchema::START, target, input),
-            Some(mode) => self.read_by(mode, target, input),
+            RootMode::SameSchema(tail) => {
+                self.read_by(SameSchema::START, tail.after(target), input)
+            }
+            RootMode::Resolved(mode) => self.read_by(mode, target, input),
         }
     }
 
@@ -73,8 +74,55 @@ impl Resolution {
     }
 
     #[inline(always)]
-    fn mode_for<'p>(&self, plan: &'p TypedPlan) -> Option<Resolved<'p>> {
-        let mode = Resolved { plan, defaults: self.defaults, step: &plan.root, branch: 0 };
-        (!matches!(plan.root, Step::Same)).then_some(mode)
+    fn mode_for<'p>(&self, plan: &'p TypedPlan) -> RootMode<'p> {
+        if plan.starts_as_reader {
+            RootMode::SameSchema(Tail(plan))
+        } else {
+            RootMode::Resolved(Resolved {
+                plan,
+                defaults: self.defaults,
+                step: &plan.root,
+                branch: 0,
+            })
+        }
+    }
+}
+
+/// How the value at the top of a datum is read.
+pub(crate) enum RootMode<'p> {
+    SameSchema(Tail<'p>),
+    Resolved(Resolved<'p>),
+}
+
+/// The fields, if any, that the writer has added at the end of the reader's record.
+///
+/// That is the commonest change of a schema, and it needs no more than to skip them afterwards.
+pub(crate) struct Tail<'p>(&'p TypedPlan);
+
+impl<'p> Tail<'p> {
+    #[inline(always)]
+    pub(crate) fn after<T>(self, target: T) -> WithTail<'p, T> {
+        WithTail { target, plan: self.0 }
+    }
+}
+
+/// Reads a target, and then skips the [`Tail`].
+pub(crate) struct WithTail<'p, T> {
+    target: T,
+    plan: &'p TypedPlan,
+}
+
+impl<'de, T: Target<'de>> Target<'de> for WithTail<'_, T> {
+    type Output = T::Output;
+    const NAME: &'static str = T::NAME;
+
+    #[inline(always)]
+    fn read(self, mode: impl ReadMode, input: &mut Decoder<'de, '_>) -> Result<T::Output> {
+        let value = self.target.read(mode, input)?;
+        unless_failing(
+            value,
+            #[inline(always)]
+            || self.plan.skip_tail(input),
+        )
     }
 }

@@ -1,7 +1,8 @@
 //! `Resolver`: its options, its errors and what skipping costs.
 
+use avro_runtime::file::{self, RawWriter, WriteOptions};
 use avro_runtime::prelude::*;
-use avro_runtime::{ErrorKind, ResolveOptions, Resolver, Schema};
+use avro_runtime::{ErrorKind, Limits, ResolveOptions, Resolver, Schema, value};
 
 use crate::schemas::limits::Nothing;
 use crate::schemas::samples::{Order, Person, PersonRef};
@@ -117,6 +118,39 @@ fn a_pair_that_never_works_fails_at_once_and_a_branch_when_it_arrives() {
     let text = resolve(&writer, ResolveOptions::new(), b"\x02\x02").unwrap_err();
     assert!(text.starts_with("Person.userName: ") && text.ends_with(" at byte 0"), "{text}");
     assert!(text.contains("`int`") && text.contains("`string`"), "{text}");
+}
+
+#[test]
+fn fields_added_at_the_end_are_skipped_and_checked_as_for_a_value() {
+    let tails = [
+        ("int a; string? b;", &b"\x80\x01\x02\x02b"[..]),
+        ("array<array<int>> a;", b"\x02\x02\x02\0\0"),
+    ];
+    for (fields, tail) in tails {
+        let writer = schema(&format!(
+            "record Person {{ string userName; long? favoriteNumber = null; array<string> interests; {fields} }}"
+        ));
+        let datum = [b"\x02A\0\0", tail].concat();
+        assert_eq!(resolve(&writer, ResolveOptions::new(), &datum), person(None));
+
+        let two = datum.repeat(2);
+        let (_, rest) = Resolver::<Person>::new(&writer).unwrap().decode_prefix(&two).unwrap();
+        assert_eq!(rest, datum);
+        let mut file = RawWriter::new(Vec::new(), &writer, WriteOptions::new()).unwrap();
+        (0..2).for_each(|_| file.write_datum(&datum).unwrap());
+        let file = file.finish().unwrap();
+        let read = file::Reader::<Person, _>::new(&file[..]).unwrap().map(Result::unwrap);
+        assert_eq!(Vec::from_iter(read), vec![person(None).unwrap(); 2]);
+
+        for (len, nesting) in (0..=datum.len()).flat_map(|len| [(len, 2), (len, 3)]) {
+            let mut limits = Limits::DEFAULT;
+            limits.nesting = nesting;
+            let options = ResolveOptions::new().limits(limits);
+            let values = value::Reader::resolving(&writer, Person::schema(), options).unwrap();
+            let expected = values.decode(&datum[..len]).err().map(|error| error.to_string());
+            assert_eq!(resolve(&writer, options, &datum[..len]).err(), expected);
+        }
+    }
 }
 
 #[test]

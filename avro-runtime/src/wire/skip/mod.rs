@@ -88,6 +88,18 @@ impl Skipper {
         Ok(())
     }
 
+    /// Returns the bytes after a run of fields that hold no others, unless the decoder must look at
+    /// one of them. Unlike [`Self::skip`], this call needs no copy of the decoder.
+    #[inline(never)]
+    pub(crate) fn after_flat_fields<'de>(&self, run: RunId, rest: &'de [u8]) -> Option<&'de [u8]> {
+        let run = Some(self.run(run)).filter(|run| run.is_flat)?;
+        let mut rest = rest;
+        for step in &run.steps {
+            rest = step.skip(rest)?;
+        }
+        Some(rest)
+    }
+
     /// As [`Self::skip`], inlined, for a run of some of a record's fields.
     #[inline(always)]
     pub(crate) fn skip_fields(&self, run: RunId, input: &mut Decoder<'_, '_>) -> Result<()> {

@@ -66,7 +66,7 @@ pub(crate) fn same_json(ours: &Json, java: &Json) -> bool {
 }
 
 /// A schema with the same bytes as `schema`, whose every record has to be resolved: each has one
-/// more field, of type null.
+/// more field at its start, of type null.
 pub(crate) fn with_null_fields(schema: &Schema) -> Schema {
     fn extend(json: &mut Json) {
         match json {
@@ -75,7 +75,7 @@ pub(crate) fn with_null_fields(schema: &Schema) -> Schema {
                 members.remove("default");
                 members.values_mut().for_each(extend);
                 if let Some(Json::Array(fields)) = members.get_mut("fields") {
-                    fields.push(json!({"name": "addedByTheWriter", "type": "null"}));
+                    fields.insert(0, json!({"name": "addedByTheWriter", "type": "null"}));
                 }
             }
             _ => {}
