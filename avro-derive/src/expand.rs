@@ -32,7 +32,7 @@ pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
     let runtime =
         item.attributes.runtime.as_ref().map_or(quote!(::avro_runtime), ToTokens::to_token_stream);
     let requirements = requirements.into_tokens();
-    let block = hidden_block(&runtime, &quote!(#requirements #impls));
+    let block = hidden_block(&runtime, quote!(#requirements #impls));
     quote!(#(#errors)* #warnings #block)
 }
 

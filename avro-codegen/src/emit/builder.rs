@@ -69,7 +69,7 @@ impl<'a> Emitter<'a> {
             },
             hidden_block(
                 runtime,
-                &quote! {
+                quote! {
                     use _avro::builder as _builder;
                     #traits
                     impl<_State: _builder::State> #builder<_State> { #(#setters)* #build }

@@ -65,8 +65,7 @@ impl Codec {
     }
 
     pub fn emit(&self) -> TokenStream {
-        let (encode, decode) = (self.encode(), self.decode());
-        quote!(#encode #decode)
+        self.encode().into_iter().chain(self.decode()).collect()
     }
 
     fn marker(&self) -> TokenStream {

@@ -30,9 +30,9 @@ impl Emitter<'_> {
             decode_bounds,
             can_be_flattened: false,
         };
-        let codec = codec.emit();
-        let fields = self.field_constants();
-        quote!(#fields #avro #marker #codec)
+        let mut impls = self.field_constants();
+        impls.extend([avro, marker.unwrap_or_default(), codec.emit()]);
+        impls
     }
 
     /// Each field's name and marker are said once, for all of a record's functions.
@@ -60,11 +60,16 @@ impl Emitter<'_> {
                     flattened: None,
                 };
                 let is_empty = self.model.table.is_empty(&self.item.avro);
+                let placeholders = fields.iter().map(|field| self.placeholder(&field.ty));
                 Shape::Record(Record {
                     slots: fields.iter().enumerate().map(slot).collect(),
                     skipped: Vec::new(),
                     is_empty: quote!(#is_empty),
-                    placeholders: fields.iter().map(|field| self.placeholder(&field.ty)).collect(),
+                    placeholders: if fields.len() > FIELDS_PER_PART {
+                        placeholders.collect()
+                    } else {
+                        None
+                    },
                 })
             }
             Body::Enum(variants) => Shape::Enum(variants.iter().map(|name| ident(name)).collect()),

@@ -18,7 +18,7 @@ mod twin;
 mod types;
 mod wide;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, Group, TokenStream};
 use quote::quote;
 
 use crate::digest::Digests;
@@ -56,21 +56,20 @@ impl Emitter<'_> {
         Sections {
             definitions: forms().map(Self::definition).collect(),
             methods,
-            hidden: forms()
-                .map(|form| hidden_block(&self.options.runtime, &form.impls()))
-                .collect(),
+            hidden: forms().map(|form| hidden_block(&self.options.runtime, form.impls())).collect(),
         }
     }
 }
 
 /// Keeps `impls`, and the name `_avro` that they use, out of the user's module.
-pub fn hidden_block(runtime: &TokenStream, impls: &TokenStream) -> TokenStream {
+pub fn hidden_block(runtime: &TokenStream, impls: TokenStream) -> TokenStream {
+    // Extending moves the tokens, where `quote!` would copy them.
+    let mut content = quote!(use #runtime::__private as _avro;);
+    content.extend([impls]);
+    let block = Group::new(Delimiter::Brace, content);
     // One template serves records with no field and types with no value too.
     quote! {
         #[allow(unused, unreachable_code, unused_qualifications, clippy::all, clippy::pedantic)]
-        const _: () = {
-            use #runtime::__private as _avro;
-            #impls
-        };
+        const _: () = #block;
     }
 }
