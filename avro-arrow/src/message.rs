@@ -69,7 +69,7 @@ impl Decoder {
         let messages =
             message::Decoder::with_reader(source, options.messages, move |writer, resolve| {
                 let program = ProgramReader::resolving(writer, &reader, resolve)?;
-                Ok(Appender { program, reader: reader.clone(), options: options.clone() })
+                Ok(Appender { program, options: options.clone() })
             });
         Ok(Self { messages, columns, full: Vec::new() })
     }
@@ -175,13 +175,13 @@ impl<S: SchemaSource> SchemaSource for WithOwn<S> {
 /// Adds the datums of one writer's schema to columns.
 struct Appender {
     program: ProgramReader,
-    reader: Schema,
     options: ReadOptions,
 }
 
 impl<'de> RecordReader<'de, Columns> for Appender {
     fn read(&self, datum: impl Datum<'de>) -> Result<Columns> {
-        let mut columns = Columns::new(&self.reader, &self.options, self.program.limits())?;
+        let mut columns =
+            Columns::new(self.program.schema(), &self.options, self.program.limits())?;
         self.read_into(&mut columns, datum).map(|()| columns)
     }
 

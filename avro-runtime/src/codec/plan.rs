@@ -15,9 +15,8 @@ pub(crate) struct TypedPlan {
     /// In the order of [`Plan::records`].
     pub(super) records: Vec<RecordSteps>,
     pub(super) skipper: Skipper,
-    /// Whether a datum starts with a value of the reader's own type, which needs no steps.
-    pub(crate) starts_as_reader: bool,
-    /// If so, the fields that the writer has added after it.
+    /// The fields that the writer has added at the end of the top-level record, if it has changed
+    /// nothing else.
     tail: Option<RunId>,
 }
 
@@ -65,8 +64,13 @@ impl TypedPlan {
             }
             _ => None,
         };
-        let starts_as_reader = tail.is_some() || matches!(plan.root, Step::Same);
-        Self { root: plan.root.clone(), records, skipper: skipper.finish(), starts_as_reader, tail }
+        Self { root: plan.root.clone(), records, skipper: skipper.finish(), tail }
+    }
+
+    /// Whether a datum starts with a value of the reader's own type, which needs no steps.
+    #[inline(always)]
+    pub(crate) fn starts_as_reader(&self) -> bool {
+        matches!(self.root, Step::Same) || self.tail.is_some()
     }
 
     /// Skips the `tail`, whose fields are a level down from the top of the datum.

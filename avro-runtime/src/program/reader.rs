@@ -43,7 +43,7 @@ impl ProgramReader {
         Ok(Self { schema: reader.clone(), options, program, plans: Some(Arc::new(plans)) })
     }
 
-    pub(crate) fn schema(&self) -> &Schema {
+    pub fn schema(&self) -> &Schema {
         &self.schema
     }
 

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use super::DatumSource;
 use crate::codec::{ReadMode, Resolved, SameSchema};
 use crate::datum::Target;
-use crate::resolver::{Resolution, RootMode};
+use crate::resolver::{Resolution, RootMode, WithTail};
 use crate::wire::{Decoder, Parts};
 use crate::{Error, ErrorKind, Limits, Result, datum};
 
@@ -173,7 +173,9 @@ impl<'de> DatumSource<'de> for InBlock<'de, '_> {
     #[inline(always)]
     fn decode_typed<T: Target<'de>>(self, resolution: &Resolution, target: T) -> Result<T::Output> {
         match resolution.mode() {
-            RootMode::SameSchema(tail) => self.decode_by(SameSchema::START, tail.after(target)),
+            RootMode::SameSchema(plan) => {
+                self.decode_by(SameSchema::START, WithTail { target, plan })
+            }
             RootMode::Resolved(mode) => {
                 decode_resolved(self.cursor, self.block, self.parts, mode, target)
             }

@@ -13,7 +13,7 @@ use bytes::Bytes;
 pub(crate) use mismatch::blame_for_mismatch;
 pub use options::ResolveOptions;
 pub(crate) use plans::Plans;
-pub(crate) use resolution::{Resolution, RootMode};
+pub(crate) use resolution::{Resolution, RootMode, WithTail};
 
 use crate::codec::SameSchema;
 use crate::datum::{self, Fresh, Input};
@@ -78,8 +78,8 @@ impl<T: Avro> Resolver<T> {
     {
         let ResolveOptions { limits, lossy_utf8, .. } = self.resolution.options();
         match self.resolution.mode() {
-            RootMode::SameSchema(tail) => datum::read_prefix(
-                tail.after(Fresh::VALUE),
+            RootMode::SameSchema(plan) => datum::read_prefix(
+                WithTail { target: Fresh::VALUE, plan },
                 bytes,
                 SameSchema::START,
                 limits,

@@ -44,8 +44,8 @@ impl Resolution {
         input: Input<'de, '_>,
     ) -> Result<T::Output> {
         match self.mode_for(self.plans.for_datum(input, T::NAME)?) {
-            RootMode::SameSchema(tail) => {
-                self.read_by(SameSchema::START, tail.after(target), input)
+            RootMode::SameSchema(plan) => {
+                self.read_by(SameSchema::START, WithTail { target, plan }, input)
             }
             RootMode::Resolved(mode) => self.read_by(mode, target, input),
         }
@@ -75,8 +75,8 @@ impl Resolution {
 
     #[inline(always)]
     fn mode_for<'p>(&self, plan: &'p TypedPlan) -> RootMode<'p> {
-        if plan.starts_as_reader {
-            RootMode::SameSchema(Tail(plan))
+        if plan.starts_as_reader() {
+            RootMode::SameSchema(plan)
         } else {
             RootMode::Resolved(Resolved {
                 plan,
@@ -90,26 +90,17 @@ impl Resolution {
 
 /// How the value at the top of a datum is read.
 pub(crate) enum RootMode<'p> {
-    SameSchema(Tail<'p>),
+    /// As the reader's own type, [`WithTail`].
+    SameSchema(&'p TypedPlan),
     Resolved(Resolved<'p>),
 }
 
-/// The fields, if any, that the writer has added at the end of the reader's record.
+/// Reads a target, and then skips any fields that the writer has added at the end of its record.
 ///
-/// That is the commonest change of a schema, and it needs no more than to skip them afterwards.
-pub(crate) struct Tail<'p>(&'p TypedPlan);
-
-impl<'p> Tail<'p> {
-    #[inline(always)]
-    pub(crate) fn after<T>(self, target: T) -> WithTail<'p, T> {
-        WithTail { target, plan: self.0 }
-    }
-}
-
-/// Reads a target, and then skips the [`Tail`].
+/// That is the commonest change of a schema, and it needs no more than this.
 pub(crate) struct WithTail<'p, T> {
-    target: T,
-    plan: &'p TypedPlan,
+    pub(crate) target: T,
+    pub(crate) plan: &'p TypedPlan,
 }
 
 impl<'de, T: Target<'de>> Target<'de> for WithTail<'_, T> {

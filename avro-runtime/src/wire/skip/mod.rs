@@ -92,11 +92,11 @@ impl Skipper {
     /// one of them. Unlike [`Self::skip`], this call needs no copy of the decoder.
     #[inline(never)]
     pub(crate) fn after_flat_fields<'de>(&self, run: RunId, rest: &'de [u8]) -> Option<&'de [u8]> {
-        let run = Some(self.run(run)).filter(|run| run.is_flat)?;
-        let mut rest = rest;
-        for step in &run.steps {
-            rest = step.skip(rest)?;
+        let (run, mut rest) = (self.run(run), rest);
+        if !run.is_flat {
+            return None;
         }
+        run.skip_flat(1, &mut rest)?;
         Some(rest)
     }
 
